@@ -1,0 +1,1 @@
+//! Tunelab's figures.

@@ -1,0 +1,1 @@
+//! Bayesian model averaging over logistic regressions (TUNE, section 4.2).

@@ -1,0 +1,1 @@
+//! Model-agnostic explanations (XDAv2, section 2.1).

@@ -1,0 +1,58 @@
+//! Long work as bounded tasks.
+//!
+//! A job is an `async fn` that hands batches of tasks to a [`Pool`]. The page's pool is a set of web workers, the
+//! command line's a set of threads. Dropping the future cancels the job. A job must cut its tasks by the size of the
+//! problem alone, so that the number of workers changes no result.
+
+use std::ops::Range;
+use std::pin::pin;
+use std::sync::Arc;
+use std::task::{Context, Poll, Waker};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+/// A value that can travel to another worker. It travels as postcard, so no `flatten`, `tag` or `untagged`.
+pub trait Message: Serialize + DeserializeOwned + Send + Sync + 'static {}
+
+impl<T: Serialize + DeserializeOwned + Send + Sync + 'static> Message for T {}
+
+/// Runs a job's tasks and shows its progress.
+#[expect(async_fn_in_trait, reason = "a job stays on the thread that started it")]
+pub trait Pool {
+    /// Applies `work` to every input and returns the outputs in order.
+    ///
+    /// `shared` reaches each worker once for as long as the same `Arc` is passed. A lone task runs where the job is,
+    /// at no cost, so small problems should be one task. Tasks of 5 to 50 ms keep a pool busy and quick to cancel.
+    async fn map<S: Message, I: Message, O: Message>(
+        &self,
+        shared: &Arc<S>,
+        inputs: Vec<I>,
+        work: fn(&S, I) -> O,
+    ) -> Vec<O>;
+
+    /// Names what the next batch does, and the part of the whole job, within `0.0..1.0`, that it fills.
+    fn stage(&self, _label: &str, _span: Range<f64>) {}
+}
+
+/// The pool of one: every task runs at once on the caller's thread.
+pub struct Inline;
+
+impl Pool for Inline {
+    async fn map<S: Message, I: Message, O: Message>(
+        &self,
+        shared: &Arc<S>,
+        inputs: Vec<I>,
+        work: fn(&S, I) -> O,
+    ) -> Vec<O> {
+        inputs.into_iter().map(|input| work(shared, input)).collect()
+    }
+}
+
+/// Runs a job whose pool never waits, such as [`Inline`], to its end.
+pub fn finish<T>(job: impl Future<Output = T>) -> T {
+    match pin!(job).poll(&mut Context::from_waker(Waker::noop())) {
+        Poll::Ready(result) => result,
+        Poll::Pending => panic!("a job on a waiting pool must be awaited"),
+    }
+}

@@ -1,0 +1,20 @@
+//! All of Tunelab's mathematics, with no I/O, clock, threads, entropy or web types.
+//!
+//! A module uses only those to its left:
+//!
+//! ```text
+//! numeric, random, job < space < observations < predictor < {bma, learn, explain, scenario} < knowledge < plan
+//! ```
+
+pub mod bma;
+pub mod explain;
+pub mod job;
+pub mod knowledge;
+pub mod learn;
+pub mod numeric;
+pub mod observations;
+pub mod plan;
+pub mod predictor;
+pub mod random;
+pub mod scenario;
+pub mod space;

@@ -1,0 +1,1 @@
+//! Simulators that know their true probabilities.
