@@ -1,0 +1,70 @@
+//! A plan in plain words.
+
+use super::Plan;
+use crate::numeric::metrics::argsort;
+use crate::space::{SemanticSpace, Variable};
+
+/// More changes than this are counted, not named.
+const MOST_NAMED: usize = 4;
+
+pub fn explain(space: &SemanticSpace, state: &[f64], plan: &Plan) -> String {
+    let subject = match space.requirements.as_slice() {
+        [only] => format!("the chance of \"{}\"", only.name),
+        all => format!("the chance of meeting all {} requirements", all.len()),
+    };
+    let (before, after) = (percent(plan.before.iter().product()), percent(plan.probability()));
+    let changes = changes(space, state, &plan.point);
+    if plan.valid {
+        return match changes {
+            None => format!("Change nothing: {subject} is already {after}."),
+            Some(changes) => {
+                let changes = changes[..1].to_uppercase() + &changes[1..];
+                format!("{changes}. This takes {subject} from {before} to {after}.")
+            }
+        };
+    }
+    let weakest = space.requirements.iter().zip(&plan.probabilities).map(|(requirement, p)| p - requirement.target);
+    let weakest = argsort(&weakest.collect::<Vec<_>>())[0];
+    let (requirement, reached) = (&space.requirements[weakest], percent(plan.probabilities[weakest]));
+    let target = percent(requirement.target);
+    let reached = if reached == target { format!("just under {target}") } else { reached };
+    format!(
+        "No configuration found reaches the {target} target for \"{}\". The safest is to {}, which leaves it at {reached}.",
+        requirement.name,
+        changes.as_deref().unwrap_or("change nothing"),
+    )
+}
+
+/// The changes as one clause, largest first.
+fn changes(space: &SemanticSpace, from: &[f64], to: &[f64]) -> Option<String> {
+    let sizes = space.variables.iter().enumerate().map(|(at, variable)| -variable.domain.distance(from[at], to[at]));
+    let mut changed = argsort(&sizes.collect::<Vec<_>>());
+    changed.retain(|&at| from[at] != to[at]);
+    let named = if changed.len() > MOST_NAMED { MOST_NAMED - 1 } else { changed.len() };
+    let mut clauses: Vec<_> =
+        changed[..named].iter().map(|&at| change(&space.variables[at], from[at], to[at])).collect();
+    if named < changed.len() {
+        clauses.push(format!("adjust {} other variables", changed.len() - named));
+    }
+    let last = clauses.pop()?;
+    Some(if clauses.is_empty() { last } else { format!("{} and {last}", clauses.join(", ")) })
+}
+
+fn change(variable: &Variable, from: f64, to: f64) -> String {
+    let Variable { name, domain, unit, .. } = variable;
+    if let Some(levels) = domain.levels() {
+        return format!("switch {name} from {} to {}", levels[from as usize], levels[to as usize]);
+    }
+    // From ten to a hundred steps across the range, or finer if the two values would then read alike.
+    let (min, max) = domain.bounds();
+    let step = f64::min((max - min) / 10.0, (to - from).abs());
+    let whole = domain.is_discrete() && from.fract() == 0.0;
+    let decimals = if whole { 0 } else { (-libm::log10(step)).ceil().clamp(0.0, 12.0) as usize };
+    let verb = if to > from { "raise" } else { "lower" };
+    let gap = if unit.is_empty() || unit == "%" || unit == "°" { "" } else { " " };
+    format!("{verb} {name} from {from:.decimals$} to {to:.decimals$}{gap}{unit}")
+}
+
+fn percent(probability: f64) -> String {
+    format!("{}%", (100.0 * probability).round() as u32)
+}
