@@ -1,0 +1,27 @@
+library(BAS)
+set.seed(1)
+
+# Columns are taken by position, so that no name enters a formula.
+cells <- read.csv(file, colClasses = "character", na.strings = character(), encoding = "UTF-8")
+x <- lapply(seq_along(variables), function(j) {
+  if (categorical[j]) factor(cells[[j]]) else as.vector(scale(as.numeric(cells[[j]])))
+})
+varies <- vapply(x, function(column) length(unique(column)) > 1, logical(1))
+x <- setNames(as.data.frame(x[varies]), paste0("x", which(varies)))
+variable_of <- attr(model.matrix(~., x), "assign")
+exhaustive <- length(variable_of) <= 17
+
+for (r in seq_along(requirements)) {
+  y <- as.integer(cells[[length(variables) + r]] == "true")
+  fit <- bas.glm(y ~ .,
+    data = cbind(x, y), family = binomial(), betaprior = bic.prior(length(y)), modelprior = uniform(),
+    method = if (exhaustive) "deterministic" else "MCMC", MCMC.iterations = 20000, force.heredity = !exhaustive
+  )
+  # A categorical variable enters whole: keep the models that hold all of its levels or none.
+  share <- t(rowsum(t(which.matrix(fit$which, fit$n.vars)), variable_of) / as.vector(table(variable_of)))
+  whole <- apply(share == 0 | share == 1, 1, all)
+  weight <- exp(fit$logmarg[whole] - max(fit$logmarg[whole]))
+  inclusion <- colSums(share[whole, -1, drop = FALSE] * weight) / sum(weight)
+  cat("Inclusion probabilities for", requirements[r], "\n")
+  print(data.frame(variable = variables[varies], inclusion), digits = 8, row.names = FALSE)
+}

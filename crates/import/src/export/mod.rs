@@ -1,0 +1,8 @@
+//! Text for other programs: CSV for spreadsheets, and a script for R.
+
+mod csv;
+mod script;
+
+pub(crate) use self::csv::unguard;
+pub use self::csv::{observations_csv, point_cells, write_csv};
+pub use self::script::r_script;

@@ -1,0 +1,151 @@
+//! A first schema for a table, from its cells alone.
+
+use tunelab_engine::space::Domain;
+
+use crate::error::{Result, list, quote};
+use crate::table::{Column, Table, Value};
+use crate::{Field, Notes, Satisfied, Schema, Usage, limits, words};
+
+/// So few distinct values may well be levels.
+const FEW: usize = 10;
+
+/// What a column holds.
+pub(crate) struct Profile {
+    /// The range of its numbers, if it has any.
+    pub range: Option<Domain>,
+    pub values: Vec<Value>,
+    /// Its words, if any, are slips among numbers rather than levels.
+    pub numeric: bool,
+    /// How many cells are not missing.
+    pub present: usize,
+}
+
+impl Profile {
+    pub fn of(column: &Column) -> Self {
+        let (mut min, mut max, mut whole, mut numbers) = (f64::INFINITY, f64::NEG_INFINITY, true, 0);
+        for value in column.numbers() {
+            (min, max, numbers) = (min.min(value), max.max(value), numbers + 1);
+            whole = whole && value.fract() == 0.0;
+        }
+        let range = if whole { Domain::Integer { min, max } } else { Domain::Continuous { min, max } };
+        let mut texts = column.word_counts();
+        texts.retain(|(_, folded, _)| !words::is_absent(folded));
+        let text_cells: usize = texts.iter().map(|(_, _, count)| count).sum();
+        let values = column.values();
+        let numeric = if column.number_counts().len() > FEW {
+            numbers >= texts.len()
+        } else {
+            // A word that recurs among a few numbers is a level, as "3+" is after 1 and 2.
+            let truths = values.len() == 2 && texts.iter().all(|(_, folded, _)| words::truth(folded).is_some());
+            numbers > text_cells && (texts.is_empty() || (text_cells < 3 * texts.len() && !truths))
+        };
+        let present = if numeric { numbers + text_cells } else { values.iter().map(|value| value.count).sum() };
+        Self { range: (numbers > 0).then_some(range), values, numeric, present }
+    }
+
+    /// The distinct values, up to as many as a variable may have levels.
+    pub fn levels(&self) -> Vec<String> {
+        let known = self.values.iter().filter(|value| !(self.numeric && words::is_absent(&words::fold(&value.text))));
+        known.take(limits::LEVELS).map(|value| value.text.clone()).collect()
+    }
+
+    /// Of two values, the one that sounds like success, or else the later, as in R.
+    fn satisfied(&self) -> Vec<String> {
+        let mut levels = self.levels();
+        if levels.len() > 2 {
+            return vec![];
+        }
+        let merit = |level: &String| words::verdict(&words::fold(level)).map_or(1, |good| 2 * u8::from(good));
+        levels.drain(..).max_by_key(merit).into_iter().collect()
+    }
+
+    fn field(&self, column: &Column, usage: Usage) -> Field {
+        let domain = match &self.range {
+            Some(range) if self.numeric => range.clone(),
+            _ if self.values.is_empty() => Domain::Integer { min: 0.0, max: 0.0 },
+            _ => Domain::Categorical { levels: self.levels() },
+        };
+        let satisfied = Satisfied::Values(self.satisfied());
+        Field { unit: column.unit.clone(), satisfied, ..Field::new(&column.name, usage, domain) }
+    }
+
+    /// Why the column makes no variable.
+    fn objection(&self, column: &Column) -> Option<String> {
+        let distinct = self.values.len();
+        let labels = if self.numeric {
+            self.numbers_rows(column)
+        } else {
+            (distinct > 3 && distinct == self.present) || (distinct > FEW && 2 * distinct > self.present)
+        };
+        Some(match () {
+            () if self.present == 0 => "it is empty".into(),
+            () if 2 * self.present < column.len() => "most of its cells are missing".into(),
+            () if labels => "it labels rows".into(),
+            () if column.unnamed => "it has no name".into(),
+            () if !self.numeric && distinct > limits::LEVELS => format!("it has over {} levels", limits::LEVELS),
+            () => return None,
+        })
+    }
+
+    /// Distinct whole numbers may be a sweep of a real variable, so the name must also say that they count rows.
+    fn numbers_rows(&self, column: &Column) -> bool {
+        const NAMES: &str = "id|#|no|nr|index|idx|row|rowid|rownames|run|runid|trial|case|record|obs|observation";
+        let suffixed = words::fold(&column.name).rsplit([' ', '_', '.']).next() == Some("id");
+        (column.unnamed || suffixed || words::among(&words::fold_name(&column.name), NAMES))
+            && self.range.as_ref().is_some_and(Domain::is_discrete)
+            && self.values.len() > 3
+            && self.values.iter().all(|value| value.count == 1)
+    }
+}
+
+impl Schema {
+    /// One field per column. The named columns are the requirements, or else the last one is; the variables start as
+    /// environment.
+    pub fn infer(table: &Table, requirements: &[&str]) -> Result<(Self, Notes)> {
+        let mut required = Vec::new();
+        for name in requirements {
+            required.push(&table.column(name)?.name);
+        }
+        if required.is_empty() {
+            let last = table.columns.iter().rfind(|column| !column.unnamed && !column.values().is_empty());
+            required.extend(last.map(|column| &column.name));
+        }
+        let mut notes = Notes::new();
+        let field = |column: &Column| {
+            let (profile, name) = (Profile::of(column), quote(&column.name));
+            let usage = if required.contains(&&column.name) {
+                Usage::Requirement
+            } else if let Some(reason) = profile.objection(column) {
+                notes.push(format!("{name} was left out: {reason}."));
+                Usage::Ignored
+            } else {
+                Usage::Environment
+            };
+            let merged: Vec<_> = profile.values.iter().filter(|v| v.spellings > 1).map(|value| &value.text).collect();
+            if usage != Usage::Ignored && !profile.numeric && !merged.is_empty() {
+                notes.push(format!("In {name}, other spellings were read as {}.", list(&merged)));
+            }
+            Field { target: Self::default_target(required.len()), ..profile.field(column, usage) }
+        };
+        let fields = table.columns.iter().map(field).collect();
+        Ok((Self { fields }, notes))
+    }
+
+    /// Fits a space file's schema to a table for editing: fields take their columns' spelling, and the other columns
+    /// join as ignored.
+    pub fn cover(mut self, table: &Table) -> Result<Self> {
+        for field in &mut self.fields {
+            let column = table.column(&field.name)?;
+            field.name.clone_from(&column.name);
+            if field.usage == Usage::Requirement {
+                field.domain = Profile::of(column).field(column, field.usage).domain;
+            }
+        }
+        for column in &table.columns {
+            if self.fields.iter().all(|field| field.name != column.name) {
+                self.fields.push(Profile::of(column).field(column, Usage::Ignored));
+            }
+        }
+        Ok(self)
+    }
+}

@@ -1,0 +1,95 @@
+//! When two spellings are one value, and which words mean missing, true or false.
+
+use std::borrow::Cow;
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::{export, number};
+
+/// A cell's text on one line, with single spaces and composed accents, and without the quotes left by a writer.
+pub(crate) fn tidy(text: &str) -> Cow<'_, str> {
+    if text.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+        return text.into();
+    }
+    let visible: String = text.nfc().filter(|character| !matches!(character, '\u{200b}' | '\u{feff}')).collect();
+    let words = visible.split(|character: char| character.is_whitespace() || character.is_control());
+    export::unguard(&words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")).to_owned().into()
+}
+
+/// What is left of a value without its letter case, typography and final full stop.
+pub(crate) fn fold(text: &str) -> String {
+    let text = tidy(text);
+    if let Some((value, _)) = number::parse(&text) {
+        return number::format(value);
+    }
+    let folded: String = (text.nfkc().flat_map(char::to_lowercase))
+        .map(|character| match character {
+            '‘' | '’' => '\'',
+            '“' | '”' => '"',
+            '‐' | '–' | '—' | '−' => '-',
+            other => other,
+        })
+        .collect();
+    folded.strip_suffix('.').filter(|rest| !rest.is_empty()).map(String::from).unwrap_or(folded)
+}
+
+/// What is left of a column's name without its letter case and word breaks.
+pub(crate) fn fold_name(name: &str) -> String {
+    fold(name).replace([' ', '_', '-', '.'], "")
+}
+
+/// Whether a folded word is in a list separated by `|`.
+pub(crate) fn among(folded: &str, list: &str) -> bool {
+    list.split('|').any(|word| word == folded)
+}
+
+/// Whether a folded word means missing in any column.
+pub(crate) fn is_missing(folded: &str) -> bool {
+    let spreadsheet_error = folded.starts_with('#') && folded.ends_with(['!', '?']);
+    spreadsheet_error || among(folded, "na|n/a|n.a|nan|-nan|nat|null|<na>|<null>|\\n|missing|?|.|#n/a|#na|#nv|#n/d")
+}
+
+/// Whether a folded word means missing among numbers or truth values. Among other words it is a level: smoke "none".
+pub(crate) fn is_absent(folded: &str) -> bool {
+    is_missing(folded) || among(folded, "none|nil|-|--|---|..|unknown|undefined|nd|n.d|n/d|k.a")
+}
+
+/// The truth value that a folded word spells.
+pub(crate) fn truth(folded: &str) -> Option<bool> {
+    let yes = among(folded, "1|true|t|yes|y|on|wahr|vrai|vero|verdadero|verdadeiro|waar|ja|oui|si|sí|sì|sim|да|истина");
+    let no = among(folded, "0|false|f|no|n|off|falsch|faux|falso|onwaar|nein|nee|nej|non|não|нет|ложь");
+    (yes || no).then_some(yes)
+}
+
+/// Whether a folded outcome sounds like success or failure.
+pub(crate) fn verdict(folded: &str) -> Option<bool> {
+    let good = among(folded, "ok|pass|passed|success|successful|succeeded|satisfied|met|good|safe|valid|alive|✓|✔");
+    let bad = among(folded, "ko|nok|fail|failed|failure|violated|violation|unsatisfied|bad|unsafe|error|timeout|crash");
+    truth(folded).or((good || bad).then_some(good))
+}
+
+/// Finds values among levels, however they are spelled.
+pub(crate) struct Levels<'a> {
+    exact: &'a [String],
+    folded: Vec<String>,
+}
+
+impl<'a> Levels<'a> {
+    pub fn new(levels: &'a [String]) -> Self {
+        Self { exact: levels, folded: levels.iter().map(|level| fold(level)).collect() }
+    }
+
+    pub fn are_truths(&self) -> bool {
+        self.folded.iter().all(|level| truth(level).is_some())
+    }
+
+    pub fn find(&self, text: &str) -> Option<usize> {
+        self.exact.iter().position(|level| level == text).or_else(|| {
+            let folded = fold(text);
+            self.folded.iter().position(|level| *level == folded).or_else(|| {
+                let spelled = truth(&folded).filter(|_| self.are_truths())?;
+                self.folded.iter().position(|level| truth(level) == Some(spelled))
+            })
+        })
+    }
+}
