@@ -1,1 +1,59 @@
-fn main() {}
+//! Tunelab on the command line: results go to standard output; notes, progress and errors to standard error.
+
+mod data;
+mod export;
+mod files;
+mod pool;
+mod simulate;
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::{Parser, Subcommand};
+
+/// Learn from observations which variables decide a requirement, and plan adaptations.
+#[derive(Parser)]
+#[command(name = "tunelab", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Write a table as it was understood: clean CSV, its space file, or an R script
+    Export(export::Args),
+    /// Write observations of a built-in scenario, as CSV
+    Simulate(simulate::Args),
+}
+
+fn run(command: Command) -> Result<()> {
+    let output = match command {
+        Command::Export(args) => export::run(args),
+        Command::Simulate(args) => simulate::run(args),
+    }?;
+    let mut stdout = io::stdout().lock();
+    stdout.write_all(output.as_bytes()).and_then(|()| stdout.flush()).context("The result could not be written")
+}
+
+fn main() -> ExitCode {
+    match run(Cli::parse().command) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            tell("error", format_args!("{error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Says what was assumed, merged or left out.
+fn note(text: impl Display) {
+    tell("note", text);
+}
+
+fn tell(kind: &str, text: impl Display) {
+    // If standard error is closed, there is nobody left to tell.
+    let _ = writeln!(io::stderr(), "{kind}: {text}");
+}

@@ -2,7 +2,7 @@
 
 use tunelab_engine::space::Domain;
 
-use crate::error::{Result, list, quote};
+use crate::error::{Result, ensure, list, quote};
 use crate::table::{Column, Table, Value};
 use crate::{Field, Notes, Satisfied, Schema, Usage, limits, words};
 
@@ -95,6 +95,15 @@ impl Profile {
             && self.range.as_ref().is_some_and(Domain::is_discrete)
             && self.values.len() > 3
             && self.values.iter().all(|value| value.count == 1)
+    }
+}
+
+impl Table {
+    /// The levels that a column has as a category.
+    pub fn levels(&self, name: &str) -> Result<Vec<String>> {
+        let profile = Profile::of(self.column(name)?);
+        ensure!(profile.values.len() <= limits::LEVELS, "{} has over {} levels.", quote(name), limits::LEVELS);
+        Ok(profile.levels())
     }
 }
 

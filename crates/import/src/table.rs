@@ -25,6 +25,11 @@ impl Table {
         &self.notes
     }
 
+    /// A column's name as the table spells it.
+    pub fn column_name(&self, name: &str) -> Result<&str> {
+        Ok(&self.column(name)?.name)
+    }
+
     /// The column with a name, or else the only one whose name differs just in case or word breaks.
     pub(crate) fn column(&self, name: &str) -> Result<&Column> {
         let alike = || {

@@ -13,6 +13,30 @@ pub use self::project::{Dataset, Project};
 pub use self::space::{read_space, write_space};
 use crate::error::{Error, refusal};
 
+/// Which reader a file needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Kind {
+    Table,
+    Space,
+    Project,
+}
+
+impl Kind {
+    /// Told from the first bytes alone, so that a damaged file still reaches the reader that can say what is wrong.
+    pub fn of(bytes: &[u8]) -> Self {
+        let (start, ..) = encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(4096)]);
+        if !start.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"')) {
+            return Self::Table;
+        }
+        let kind = |key| match key {
+            "variables" | "requirements" => Some(Self::Space),
+            "settings" | "data" => Some(Self::Project),
+            _ => None,
+        };
+        start.split('"').find_map(kind).unwrap_or(Self::Project)
+    }
+}
+
 const NEWER: &str = "it comes from a newer version of Tunelab";
 
 /// A format's version. It is written first, so a newer file is refused before its content can confuse.

@@ -1,0 +1,87 @@
+//! Reading files, and naming the flag that answers each question about one.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow};
+use tunelab_import::{Choice, Decimal, Error, ReadOptions, Table, limits};
+
+/// The bytes of a file, or of standard input for `-`.
+pub fn bytes(path: &Path) -> Result<Vec<u8>> {
+    let read = || -> Result<_> {
+        let source: Box<dyn Read> = if path == Path::new("-") {
+            Box::new(io::stdin())
+        } else {
+            let file = File::open(path)?;
+            limits::check_bytes("The file", file.metadata()?.len(), limits::FILE_BYTES)?;
+            Box::new(file)
+        };
+        // A pipe has no size. One byte too many lets the reader refuse it.
+        let mut bytes = Vec::new();
+        source.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    };
+    read().with_context(|| path.display().to_string())
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Mark {
+    Point,
+    Comma,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reading (worked out from the file unless given)")]
+pub struct ReadArgs {
+    /// The decimal mark, where a number such as 1,234 leaves it open
+    #[arg(long, value_name = "MARK")]
+    decimal: Option<Mark>,
+    /// The workbook's sheet
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+    /// One character, "tab" or "space"
+    #[arg(long, value_name = "CHARACTER", value_parser = separator)]
+    separator: Option<char>,
+    /// The line that names the columns, or 0 if none does
+    #[arg(long, value_name = "N")]
+    header_line: Option<u32>,
+    /// A text encoding, such as windows-1250
+    #[arg(long, value_name = "LABEL")]
+    encoding: Option<String>,
+}
+
+fn separator(text: &str) -> Result<char> {
+    Ok(match text {
+        "tab" | "\\t" => '\t',
+        "space" => ' ',
+        _ => text.parse()?,
+    })
+}
+
+impl ReadArgs {
+    pub fn options(&self) -> ReadOptions {
+        ReadOptions {
+            decimal: self.decimal.map(|mark| if matches!(mark, Mark::Point) { Decimal::Point } else { Decimal::Comma }),
+            sheet: self.sheet.clone(),
+            separator: self.separator,
+            header_line: self.header_line,
+            encoding: self.encoding.clone(),
+        }
+    }
+}
+
+/// The table in a file's bytes. `sheet_flag` is the flag that sets `options.sheet`.
+pub fn table(bytes: &[u8], options: &ReadOptions, sheet_flag: &str) -> Result<Table> {
+    tunelab_import::read(bytes, options).map_err(|error| match error {
+        Error::Ambiguous { question, choices } => {
+            let flag = |choice: &Choice| match choice.options.decimal {
+                _ if choice.options.sheet != options.sheet => format!("{sheet_flag} {:?}", choice.label),
+                Some(Decimal::Comma) => format!("--decimal comma ({})", choice.label),
+                _ => format!("--decimal point ({})", choice.label),
+            };
+            anyhow!("{question} Pass {}.", choices.iter().map(flag).collect::<Vec<_>>().join(" or "))
+        }
+        error => error.into(),
+    })
+}

@@ -1,0 +1,39 @@
+//! `tunelab simulate`, and how any command ends when its reader goes away.
+
+use std::fs;
+use std::process::Stdio;
+
+use crate::{command, output, refusal, scratch};
+
+#[test]
+fn a_seed_fixes_the_rows_and_more_rows_only_add_to_the_end() {
+    let run = |rows, seed| output(&["simulate", "rescue-robot", "--rows", rows, "--seed", seed]);
+    assert_eq!(run("20", "3").lines().count(), 21);
+    assert!(run("30", "3").starts_with(&run("20", "3")));
+    assert_ne!(run("20", "3"), run("20", "4"));
+}
+
+#[test]
+fn the_space_file_fits_the_rows_and_overwrites_nothing() {
+    let space = scratch("simulated.space.json", "mine");
+    let args = ["simulate", "rescue-robot", "--rows", "50", "--write-space", &space];
+    assert!(refusal(&args).contains("could not be written"));
+    assert_eq!(fs::read_to_string(&space).unwrap(), "mine");
+    fs::remove_file(&space).unwrap();
+    let table = scratch("simulated.csv", &output(&args));
+    assert_eq!(output(&["export", "space", &table, "--space", &space]), fs::read_to_string(&space).unwrap());
+}
+
+#[test]
+fn an_unknown_scenario_is_told_the_known_ones() {
+    assert!(refusal(&["simulate", "submarine", "--rows", "5"]).contains("rescue-robot"));
+}
+
+#[test]
+fn a_closed_pipe_gets_one_line() {
+    let mut command = command(&["simulate", "rescue-robot", "--rows", "20000"]);
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    drop(child.stdout.take());
+    let stderr = String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap();
+    assert!(stderr.starts_with("error: The result could not be written") && stderr.lines().count() == 1, "{stderr}");
+}
