@@ -91,6 +91,10 @@ fn values(table: &Table, variable: &Variable, notes: &mut Notes) -> Result<Vec<f
         return decode(table, column, &format!("one of {}", list(levels)), false, &level);
     }
     let values = numbers(table, column)?;
+    if !column.unit.is_empty() && !variable.unit.is_empty() && column.unit != variable.unit {
+        let [name, written, declared] = [&variable.name, &column.unit, &variable.unit].map(|text| quote(text));
+        notes.push(format!("{name} is written in {written} but declared in {declared}. Nothing was converted."));
+    }
     let mut strays = (0..values.len()).filter(|&row| !values[row].is_nan() && !variable.domain.contains(values[row]));
     if let Some(row) = strays.next() {
         let (name, total) = (quote(&variable.name), count(1 + strays.count(), "value"));

@@ -69,28 +69,52 @@ impl Profile {
         Field { unit: column.unit.clone(), satisfied, ..Field::new(&column.name, usage, domain) }
     }
 
+    /// Many gaps do not rule it out: falling back on the column before would answer another question.
+    fn may_be_outcome(&self, column: &Column) -> bool {
+        self.present > 0 && !column.unnamed && !self.labels_rows(column) && !self.remarks(column)
+    }
+
     /// Why the column makes no variable.
     fn objection(&self, column: &Column) -> Option<String> {
-        let distinct = self.values.len();
-        let labels = if self.numeric {
-            self.numbers_rows(column)
-        } else {
-            (distinct > 3 && distinct == self.present) || (distinct > FEW && 2 * distinct > self.present)
-        };
         Some(match () {
             () if self.present == 0 => "it is empty".into(),
             () if 2 * self.present < column.len() => "most of its cells are missing".into(),
-            () if labels => "it labels rows".into(),
+            () if self.labels_rows(column) => "it labels rows".into(),
+            () if self.remarks(column) => "it holds remarks".into(),
             () if column.unnamed => "it has no name".into(),
-            () if !self.numeric && distinct > limits::LEVELS => format!("it has over {} levels", limits::LEVELS),
+            () if !self.numeric && self.values.len() > limits::LEVELS => {
+                format!("it has over {} levels", limits::LEVELS)
+            }
             () => return None,
         })
     }
 
+    fn labels_rows(&self, column: &Column) -> bool {
+        let distinct = self.values.len();
+        if self.numeric {
+            self.numbers_rows(column)
+        } else {
+            (distinct > 3 && distinct == self.present) || (distinct > FEW && 2 * distinct > self.present)
+        }
+    }
+
+    /// Free text is mostly empty and may repeat, so only its name tells it from levels.
+    fn remarks(&self, column: &Column) -> bool {
+        const NAMES: &str = "note|notes|remark|remarks|comment|comments|bemerkung|bemerkungen|kommentar|remarque|\
+                             remarques|commentaire|commentaires|notas|comentarios|observaciones";
+        !self.numeric && words::among(&words::fold_name(&column.name), NAMES)
+    }
+
     /// Distinct whole numbers may be a sweep of a real variable, so the name must also say that they count rows.
     fn numbers_rows(&self, column: &Column) -> bool {
-        const NAMES: &str = "id|#|no|nr|index|idx|row|rowid|rownames|run|runid|trial|case|record|obs|observation";
-        let suffixed = words::fold(&column.name).rsplit([' ', '_', '.']).next() == Some("id");
+        const NAMES: &str = "id|#|no|nr|index|idx|row|rowid|rownames|run|runid|trial|case|record|obs|observation|\
+                             sample|subject|participant|respondent|serial";
+        let suffixed = words::fold(&column.name).rsplit([' ', '_', '.']).next() == Some("id")
+            || column
+                .name
+                .strip_suffix("Id")
+                .or(column.name.strip_suffix("ID"))
+                .is_some_and(|rest| rest.ends_with(char::is_lowercase));
         (column.unnamed || suffixed || words::among(&words::fold_name(&column.name), NAMES))
             && self.range.as_ref().is_some_and(Domain::is_discrete)
             && self.values.len() > 3
@@ -108,20 +132,21 @@ impl Table {
 }
 
 impl Schema {
-    /// One field per column. The named columns are the requirements, or else the last one is; the variables start as
+    /// One field per column. The named columns are the requirements, or else the last that could be one is; the variables start as
     /// environment.
     pub fn infer(table: &Table, requirements: &[&str]) -> Result<(Self, Notes)> {
         let mut required = Vec::new();
         for name in requirements {
             required.push(&table.column(name)?.name);
         }
+        let profiles: Vec<_> = table.columns.iter().map(|column| (column, Profile::of(column))).collect();
         if required.is_empty() {
-            let last = table.columns.iter().rfind(|column| !column.unnamed && !column.values().is_empty());
-            required.extend(last.map(|column| &column.name));
+            let last = profiles.iter().rfind(|(column, profile)| profile.may_be_outcome(column));
+            required.extend(last.map(|(column, _)| &column.name));
         }
         let mut notes = Notes::new();
-        let field = |column: &Column| {
-            let (profile, name) = (Profile::of(column), quote(&column.name));
+        let field = |(column, profile): (&Column, Profile)| {
+            let name = quote(&column.name);
             let usage = if required.contains(&&column.name) {
                 Usage::Requirement
             } else if let Some(reason) = profile.objection(column) {
@@ -136,7 +161,7 @@ impl Schema {
             }
             Field { target: Self::default_target(required.len()), ..profile.field(column, usage) }
         };
-        let fields = table.columns.iter().map(field).collect();
+        let fields = profiles.into_iter().map(field).collect();
         Ok((Self { fields }, notes))
     }
 

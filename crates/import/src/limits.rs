@@ -8,6 +8,8 @@ const MB: usize = 1_000_000;
 pub const FILE_BYTES: usize = 400 * MB;
 /// Bytes of a workbook once unzipped, and of a project file.
 pub const UNPACKED_BYTES: usize = 1000 * MB;
+/// How many times its own size a workbook may unzip to.
+pub const PACKING: u64 = 500;
 /// Bytes of a space file.
 pub const SPACE_BYTES: usize = 2 * MB;
 /// Characters of a link. Chromium opens no address over 2 MiB.

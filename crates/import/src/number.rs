@@ -65,13 +65,20 @@ fn plain(character: char) -> Option<char> {
     }
 }
 
+/// Half the world's plain numbers, without the allocations that the general case needs.
+fn parse_decimal_comma(text: &str) -> Option<(f64, Evidence)> {
+    let mut buffer = [0; 32];
+    let copy = buffer.get_mut(..text.len())?;
+    copy.copy_from_slice(text.as_bytes());
+    *copy.iter_mut().find(|byte| **byte == b',')? = b'.';
+    Some((str::from_utf8(copy).ok()?.parse().ok()?, lone_mark(text, Decimal::Comma)))
+}
+
 fn parse_styled(text: &str) -> Option<(f64, Evidence)> {
-    let mut ascii = String::new();
-    for character in text.chars() {
-        let character = plain(character)?;
-        ascii.reserve(text.len() - ascii.len());
-        ascii.push(character);
+    if let Some(number) = parse_decimal_comma(text) {
+        return Some(number);
     }
+    let ascii: String = text.chars().map(plain).collect::<Option<_>>()?;
     let negative = (ascii.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')))
         .or_else(|| ascii.strip_prefix('-'))
         .or_else(|| ascii.strip_suffix('-'));

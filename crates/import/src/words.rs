@@ -8,8 +8,8 @@ use crate::{export, number};
 
 /// A cell's text on one line, with single spaces and composed accents, and without the quotes left by a writer.
 pub(crate) fn tidy(text: &str) -> Cow<'_, str> {
-    if text.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
-        return text.into();
+    if text.split(' ').all(|word| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_graphic())) {
+        return export::unguard(text).into();
     }
     let visible: String = text.nfc().filter(|character| !matches!(character, '\u{200b}' | '\u{feff}')).collect();
     let words = visible.split(|character: char| character.is_whitespace() || character.is_control());
@@ -22,25 +22,33 @@ pub(crate) fn fold(text: &str) -> String {
     if let Some((value, _)) = number::parse(&text) {
         return number::format(value);
     }
-    let folded: String = (text.nfkc().flat_map(char::to_lowercase))
-        .map(|character| match character {
-            '‘' | '’' => '\'',
-            '“' | '”' => '"',
-            '‐' | '–' | '—' | '−' => '-',
-            other => other,
-        })
-        .collect();
-    folded.strip_suffix('.').filter(|rest| !rest.is_empty()).map(String::from).unwrap_or(folded)
+    let plain = |character| match character {
+        '‘' | '’' => '\'',
+        '“' | '”' => '"',
+        '‐' | '–' | '—' | '−' => '-',
+        other => other,
+    };
+    let mut folded = if text.is_ascii() {
+        text.to_ascii_lowercase()
+    } else {
+        text.nfkc().flat_map(char::to_lowercase).map(plain).collect()
+    };
+    if folded.len() > 1 && folded.ends_with('.') {
+        folded.pop();
+    }
+    folded
 }
 
-/// What is left of a column's name without its letter case and word breaks.
+/// What is left of a column's name without its letter case, word breaks and comment sign.
 pub(crate) fn fold_name(name: &str) -> String {
-    fold(name).replace([' ', '_', '-', '.'], "")
+    fold(name).trim_start_matches("# ").replace([' ', '_', '-', '.'], "")
 }
 
-/// Whether a folded word is in a list separated by `|`.
+/// Whether a folded word is in a list separated by `|`, which holds no word with a digit unless it is that digit.
 pub(crate) fn among(folded: &str, list: &str) -> bool {
-    list.split('|').any(|word| word == folded)
+    // Row labels are the many distinct words of a large table, and nearly always hold a digit.
+    (folded.len() == 1 || !folded.bytes().any(|byte| byte.is_ascii_digit()))
+        && list.split('|').any(|word| word == folded)
 }
 
 /// Whether a folded word means missing in any column.

@@ -9,7 +9,7 @@ use crate::number;
 
 /// Text that already starts with apostrophes gets one more, so that reading it back is exact.
 fn needs_guard(text: &str) -> bool {
-    text.trim_start_matches('\'').trim_start().starts_with(['=', '+', '-', '@'])
+    text.trim_start_matches('\'').trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
         && !text.parse().is_ok_and(f64::is_finite)
 }
 

@@ -126,10 +126,11 @@ impl ColumnReader {
     }
 
     /// The decimal mark of a column in which no number shows it, where only one is plausible.
-    fn customary(&self, comma_separated: bool) -> Option<Decimal> {
+    fn customary(&self, separator: Option<u8>) -> Option<Decimal> {
         let points = self.doubtful.iter().all(|&(_, mark)| mark == Decimal::Point);
         let uniform = self.doubtful.len() == self.column.numbers().count();
-        (points && (comma_separated || uniform)).then_some(Decimal::Point)
+        // Semicolons come from the places that write 1.234 for a thousand.
+        (points && (separator == Some(b',') || (uniform && separator != Some(b';')))).then_some(Decimal::Point)
     }
 
     fn question(&self, lines: &[u32], options: &ReadOptions) -> Error {
@@ -153,12 +154,12 @@ impl ColumnReader {
     }
 }
 
-/// The finished columns. A doubtful number follows the user's answer, else its column, else the whole file.
+/// The finished columns. A doubtful number follows its column, else the user's answer, else the whole file.
 pub(super) fn settle(
     mut readers: Vec<ColumnReader>,
     lines: &[u32],
     options: &ReadOptions,
-    comma_separated: bool,
+    separator: Option<u8>,
     notes: &mut Notes,
 ) -> Result<Vec<Column>> {
     for reader in &mut readers {
@@ -172,8 +173,8 @@ pub(super) fn settle(
         notes.push("Commas in numbers were read as decimal marks.".into());
     }
     for reader in readers.iter_mut().filter(|reader| !reader.doubtful.is_empty()) {
-        let decimal = (options.decimal.or(reader.shown.only()).or(in_file.only()))
-            .or_else(|| reader.customary(comma_separated))
+        let decimal = (reader.shown.only().or(options.decimal).or(in_file.only()))
+            .or_else(|| reader.customary(separator))
             .ok_or_else(|| reader.question(lines, options))?;
         reader.doubtful.retain(|&(_, mark)| mark != decimal);
         for &(row, _) in &reader.doubtful {

@@ -11,12 +11,20 @@ use crate::{Table, limits};
 /// In order of preference: commas also occur inside numbers and names, so they lose a tie.
 const SEPARATORS: [u8; 4] = *b"\t;|,";
 
+const FORMATS: &str = "Tunelab reads tables from CSV, TSV, text, xlsx and ods.";
+/// Text that people take for a table, by how it opens.
+const FOREIGN: [(&str, &[&str]); 3] =
+    [("JSON", &["{", "[{", "[["]), ("HTML or XML", &["<?xml", "<!doctype", "<html", "<table"]), ("a PDF", &["%pdf"])];
+
 pub(super) fn read(text: &str, options: &ReadOptions) -> Result<Table> {
     let sample = &text[..text.floor_char_boundary(1 << 18)];
     let controls = sample.bytes().filter(|&byte| byte < b'\t').count();
-    ensure!(controls <= 1 + sample.len() / 100, "This is not a table. Tunelab reads CSV, TSV, text, xlsx and ods.");
-    let start = sample.trim_start();
-    ensure!(!start.starts_with('{'), "This looks like JSON. Tunelab reads tables from CSV, TSV, text, xlsx and ods.");
+    ensure!(controls <= 1 + sample.len() / 100, "This is not a table. {FORMATS}");
+    let start: String = sample.split_whitespace().flat_map(str::chars).take(16).collect();
+    for (format, openings) in FOREIGN {
+        let foreign = openings.iter().any(|opening| start.to_ascii_lowercase().starts_with(opening));
+        ensure!(!foreign, "This looks like {format}. {FORMATS}");
+    }
 
     let (hint, skipped) = excel_hint(text).unzip();
     let skipped = skipped.unwrap_or(0);
@@ -55,8 +63,10 @@ fn reader(bytes: &[u8], separator: u8) -> Reader<&[u8]> {
 fn fields(record: &StringRecord, separator: u8) -> impl Iterator<Item = &str> {
     record.iter().filter(move |field| separator != b' ' || !field.is_empty()).map(|field| {
         // The reader leaves the quotes on a field that starts with a space.
-        let quoted = field.strip_prefix(" \"").and_then(|rest| rest.trim_end().strip_suffix('"'));
-        quoted.unwrap_or(field).trim()
+        let trimmed = field.trim();
+        let quoted =
+            trimmed.strip_prefix('"').filter(|_| field.starts_with(' ')).and_then(|rest| rest.strip_suffix('"'));
+        quoted.map_or(trimmed, str::trim)
     })
 }
 
@@ -83,5 +93,8 @@ fn sniff(sample: &str) -> u8 {
     let scores = SEPARATORS.iter().rev().map(|&separator| (agreement(separator).0, separator));
     let (agreeing, best) = scores.max_by_key(|&(agreeing, _)| agreeing).unwrap_or_default();
     let (spaced, rows) = agreement(b' ');
-    if 2 * agreeing < spaced && 2 * spaced > rows { b' ' } else { best }
+    // Decimal commas agree on every line but the header.
+    let decimal_commas =
+        best == b',' && spaced == rows && sample.lines().next().is_some_and(|first| !first.contains(','));
+    if decimal_commas || (2 * agreeing < spaced && 2 * spaced > rows) { b' ' } else { best }
 }

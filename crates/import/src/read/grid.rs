@@ -118,7 +118,7 @@ impl<'a> Grid<'a> {
             let skipped = count(self.held.len(), "line");
             notes.push(format!("Skipped {skipped} of totals or remarks below the table, from line {}.", first.line));
         }
-        let mut columns = cells::settle(self.readers, &lines, self.options, self.separator == Some(b','), &mut notes)?;
+        let mut columns = cells::settle(self.readers, &lines, self.options, self.separator, &mut notes)?;
         columns.retain(|column| !column.unnamed || column.cells().any(|cell| cell != Cell::Empty));
         Ok(Table { columns, lines, notes })
     }

@@ -48,7 +48,10 @@ pub(super) fn find(head: &[Row], header_line: Option<u32>, notes: &mut Notes) ->
         }
         None => {
             let start = first_row(head);
-            (start, !is_data(&head[start], &head[start + 1..]))
+            match is_data(&head[start], &head[start + 1..]) {
+                true if start > 0 && is_commented(&head[start - 1].cells, &head[start..]) => (start - 1, true),
+                is_data => (start, !is_data),
+            }
         }
     };
     if start > 0 {
@@ -64,7 +67,9 @@ pub(super) fn find(head: &[Row], header_line: Option<u32>, notes: &mut Notes) ->
         return Ok(Header { columns: columns.collect(), names: vec![], skip: start });
     }
     let (mut names, body) = (head[start].cells.clone(), &head[start + 1..]);
-    if has_row_names(&names, body) {
+    if is_commented(&names, body) {
+        names.remove(0);
+    } else if has_row_names(&names, body) {
         names.insert(0, Raw::BLANK);
     }
     let units = body.split_first().filter(|(first, below)| is_units(first, below)).map(|(first, _)| first);
@@ -72,6 +77,7 @@ pub(super) fn find(head: &[Row], header_line: Option<u32>, notes: &mut Notes) ->
     let mut columns: Vec<Column> = Vec::new();
     for (index, cell) in names.iter().enumerate() {
         let written = cell.text();
+        let written = written.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')).unwrap_or(&written);
         // pandas and readr make up these names for an unnamed column.
         let unnamed = matches!(written.trim_end_matches(char::is_numeric), "Unnamed: " | "...") || written.is_empty();
         let mut name = if unnamed { format!("column {}", index + 1) } else { written.to_string() };
@@ -80,7 +86,7 @@ pub(super) fn find(head: &[Row], header_line: Option<u32>, notes: &mut Notes) ->
             notes.push(format!("Two columns have one name, so the later became {}.", quote(&name)));
         }
         let unit = units.map(|row| row.cell(index).text()).unwrap_or_default();
-        columns.push(Column::new(name, unnamed, unit.trim_matches(['[', ']', '(', ')', '-']).into()));
+        columns.push(Column::new(name, unnamed, unit.trim_matches(['[', ']', '(', ')', '-', ':']).into()));
     }
     Ok(Header { columns, names, skip: start + 1 + usize::from(units.is_some()) })
 }
@@ -99,7 +105,10 @@ fn first_row(head: &[Row]) -> usize {
     // That row is data: the header has gaps, as over an index, and so may the rows between.
     let names = |row: &Row| 2 * row.filled() >= width && row.filled() > 1;
     let is_header = |&at: &usize| names(&head[at]) && !is_data(&head[at], &head[at + 1..]);
-    (0..=first).rev().find(is_header).unwrap_or(first)
+    // A first row such as 0, 1, 2 passes for names too, so a line of words just above it comes first.
+    let worded = |&at: &usize| head[at].numbers().next().is_none() && head[at].filled() + 1 >= width;
+    let above = first.checked_sub(1).filter(worded).filter(is_header);
+    above.or_else(|| (0..=first).rev().find(is_header)).unwrap_or(first)
 }
 
 /// Names may be numbers too (years, or 0, 1, 2), but are not fractions and do not come again below.
@@ -110,13 +119,18 @@ fn is_data(row: &Row, below: &[Row]) -> bool {
     let words = (0..row.cells.len()).filter(|&at| !row.cell(at).is_blank() && row.cell(at).number().is_none());
     let (recurring, unique): (Vec<_>, Vec<_>) = words.partition(|&column| recurs(column));
     if numbers.is_empty() {
-        return unique.is_empty();
+        return unique.len() < recurring.len();
     }
     let counts_up = numbers.len() > 2 && numbers.windows(2).all(|pair| pair[1] == pair[0] + 1.0);
     let fractions = numbers.iter().any(|value| value.fract() != 0.0);
     !counts_up
         && (unique.is_empty()
             || (numbers.len() + recurring.len() > unique.len() && (fractions || !recurring.is_empty())))
+}
+
+/// NumPy's `savetxt` writes its names as a comment, whose sign is a cell of its own between spaces.
+fn is_commented(names: &[Raw], body: &[Row]) -> bool {
+    names[0].text() == "#" && body.first().is_some_and(|row| row.cells.len() + 1 == names.len())
 }
 
 /// R's `write.table` gives its row names no header cell.
@@ -138,7 +152,9 @@ fn is_units(row: &Row, below: &[Row]) -> bool {
         let text = row.cell(column).text();
         let measured =
             text.trim_start_matches('-').starts_with(|first: char| first.is_ascii_digit()) && !text.contains('/');
-        !measured && !words::is_missing(&words::fold(&text)) && !row.recurs(column, below)
+        // Over words, only many rows can show that a word is no level.
+        let may_be_level = below.len() < 10 && text.starts_with(char::is_alphabetic) && !over_numbers(column);
+        !measured && !may_be_level && !words::is_missing(&words::fold(&text)) && !row.recurs(column, below)
     };
     row.numbers().next().is_none()
         && (0..row.cells.len()).all(is_unit)

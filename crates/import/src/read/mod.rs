@@ -1,6 +1,7 @@
 //! Bytes to a [`Table`]. A source (`delimited`, `workbook`) yields rows, `header` finds where the table starts among
 //! them, `grid` gathers the rest, and `cells` types each column.
 
+mod archive;
 mod cells;
 mod delimited;
 mod grid;

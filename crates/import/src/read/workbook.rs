@@ -1,12 +1,11 @@
 //! Rows from xlsx and ods workbooks, and the choice of a sheet.
 
-use std::fmt::Display;
-use std::io::{self, Cursor, Read};
+use std::io::Cursor;
 
-use calamine::{Data, Ods, Reader, SheetType, SheetVisible, Xlsx};
-use zip::ZipArchive;
+use calamine::{Data, DataType, Ods, Reader, SheetType, SheetVisible, Xlsx};
 
 use super::ReadOptions;
+use super::archive::{self, Format, damaged};
 use super::cells::Raw;
 use super::grid::{Grid, NO_ROWS};
 use crate::error::{Choice, Error, Result, ensure, list, quote, refusal};
@@ -14,35 +13,11 @@ use crate::{Table, limits};
 
 type Bytes<'a> = Cursor<&'a [u8]>;
 
-fn damaged(error: impl Display) -> Error {
-    refusal!("The file is damaged, or is not an xlsx or ods workbook: {}.", quote(&error.to_string()))
-}
-
 pub(super) fn read(bytes: &[u8], options: &ReadOptions) -> Result<Table> {
-    let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
-    check_unpacked_size(&mut archive)?;
-    if archive.index_for_name("content.xml").is_some() {
-        choose(Ods::new(Cursor::new(bytes)).map_err(damaged)?, ods_sheet, options)
-    } else {
-        choose(Xlsx::new(Cursor::new(bytes)).map_err(damaged)?, xlsx_sheet, options)
+    match archive::inspect(bytes)? {
+        Format::Ods => choose(Ods::new(Cursor::new(bytes)).map_err(damaged)?, ods_sheet, options),
+        Format::Xlsx => choose(Xlsx::new(Cursor::new(bytes)).map_err(damaged)?, xlsx_sheet, options),
     }
-}
-
-/// The declared sizes give a quick refusal; unpacking proves them, and the checksums with them.
-fn check_unpacked_size(archive: &mut ZipArchive<Bytes>) -> Result<()> {
-    let mut declared = 0_u64;
-    for index in 0..archive.len() {
-        declared = declared.saturating_add(archive.by_index_raw(index).map_err(damaged)?.size());
-    }
-    limits::check_bytes("The unpacked workbook", declared, limits::UNPACKED_BYTES)?;
-    for index in 0..archive.len() {
-        let part = archive.by_index(index).map_err(damaged)?;
-        let size = part.size();
-        if io::copy(&mut part.take(size + 1), &mut io::sink()).map_err(damaged)? != size {
-            return Err(damaged("a part is not of its declared size"));
-        }
-    }
-    Ok(())
 }
 
 /// The named sheet, or else the only visible one that holds a table.
@@ -93,9 +68,12 @@ fn choose<'a, Book: Reader<Bytes<'a>>>(
 fn xlsx_sheet(book: &mut Xlsx<Bytes>, name: &str, options: &ReadOptions) -> Result<Table> {
     let mut cells = book.worksheet_cells_reader(name).map_err(damaged)?;
     let mut grid = Grid::new(options, None);
-    let (mut line, mut row) = (0, Vec::new());
+    let (mut line, mut row, mut bytes) = (0, Vec::new(), 0);
     while let Some(cell) = cells.next_cell().map_err(damaged)? {
         let (at, column) = cell.get_position();
+        // Any number of cells can share one long text.
+        bytes += cell.get_value().get_string().map_or(0, str::len) as u64;
+        archive::check_unpacked(bytes)?;
         let value = raw(cell.get_value().clone().into());
         if at.saturating_add(1) != line {
             grid.push(line, &row)?;

@@ -48,6 +48,11 @@ fn spelling<T: PartialEq>(keywords: &[(&str, T)], meaning: T) -> Option<String> 
     keywords.iter().find(|keyword| keyword.1 == meaning).map(|keyword| keyword.0.into())
 }
 
+/// JSON has only finite numbers, and a half-edited field must not make its project unreadable.
+fn finite(value: f64) -> f64 {
+    if value.is_nan() { 0.0 } else { value.clamp(f64::MIN, f64::MAX) }
+}
+
 impl StoredField {
     /// What a field says as a variable.
     pub fn variable(field: &Field) -> Self {
@@ -62,8 +67,8 @@ impl StoredField {
             name: field.name.clone(),
             role: spelling(&USAGES, field.usage),
             kind: Some(kind.into()),
-            min,
-            max,
+            min: min.map(finite),
+            max: max.map(finite),
             levels: levels.map(|levels| levels.iter().map(|level| json!(level)).collect()),
             unit: Some(field.unit.clone()).filter(|unit| !unit.is_empty()),
             cost: Some(field.cost).filter(|&cost| cost != 1.0 || field.usage == Usage::Configuration),
@@ -77,10 +82,10 @@ impl StoredField {
         let satisfied = match &field.satisfied {
             Satisfied::Values(values) if values.len() == 1 => json!(values[0]),
             Satisfied::Values(values) => json!(values),
-            Satisfied::Under(threshold) => json!({ "under": threshold }),
-            Satisfied::AtMost(threshold) => json!({ "at_most": threshold }),
-            Satisfied::Over(threshold) => json!({ "over": threshold }),
-            Satisfied::AtLeast(threshold) => json!({ "at_least": threshold }),
+            Satisfied::Under(threshold) => json!({ "under": finite(*threshold) }),
+            Satisfied::AtMost(threshold) => json!({ "at_most": finite(*threshold) }),
+            Satisfied::Over(threshold) => json!({ "over": finite(*threshold) }),
+            Satisfied::AtLeast(threshold) => json!({ "at_least": finite(*threshold) }),
         };
         Self { name: field.name.clone(), satisfied: Some(satisfied), target: Some(field.target), ..self }
     }
@@ -133,7 +138,7 @@ impl StoredField {
     }
 
     fn categories(&self) -> Result<Domain> {
-        let levels = self.levels.as_deref().filter(|levels| !levels.is_empty()).and_then(texts);
+        let levels = self.levels.as_deref().and_then(texts);
         let levels = levels.ok_or_else(|| refusal!("{} needs a list of \"levels\".", quote(&self.name)))?;
         Ok(Domain::Categorical { levels })
     }

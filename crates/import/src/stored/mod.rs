@@ -7,6 +7,7 @@ mod project;
 mod space;
 
 use serde::{Deserialize, Serialize};
+use serde_json::error::Category;
 
 pub use self::link::{decode_link, encode_link};
 pub use self::project::{Dataset, Project};
@@ -65,8 +66,13 @@ impl TryFrom<f64> for Version {
 fn unreadable(what: &str, error: &serde_json::Error) -> Error {
     let cause = error.to_string();
     let cause = if cause.starts_with(NEWER) { NEWER } else { &cause[..cause.floor_char_boundary(300)] };
-    let cut = if error.is_eof() { "it is cut short: " } else { "" };
-    refusal!("The {what} cannot be read: {cut}{}.", cause.replace(char::is_control, " "))
+    let kind = match error.classify() {
+        Category::Eof => "it is cut short: ",
+        Category::Syntax => "it is not valid JSON: ",
+        _ => "",
+    };
+    let cause = cause.replace(char::is_control, " ").replace("expected f64", "expected a number");
+    refusal!("The {what} cannot be read: {kind}{cause}.")
 }
 
 fn to_json(value: &impl Serialize) -> String {
