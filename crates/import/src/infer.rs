@@ -55,7 +55,9 @@ impl Profile {
         if levels.len() > 2 {
             return vec![];
         }
-        let merit = |level: &String| words::verdict(&words::fold(level)).map_or(1, |good| 2 * u8::from(good));
+        // Beside 2, a 1 is a code rather than a truth value.
+        let verdict = |level: &String| words::verdict(&words::fold(level)).filter(|_| !self.numeric);
+        let merit = |level: &String| verdict(level).map_or(1, |good| 2 * u8::from(good));
         levels.drain(..).max_by_key(merit).into_iter().collect()
     }
 

@@ -74,9 +74,10 @@ impl<'a> Grid<'a> {
             return false;
         }
         let label = cells[first].text();
+        // In two columns, one word beside a gap is an ordinary row.
+        let remark = cells[first + 1..].iter().all(Raw::is_blank) && (self.readers.len() > 2 || label.contains(' '));
         self.readers.get(first).is_none_or(|reader| !reader.column.has_word(&label))
-            && (cells[first + 1..].iter().all(Raw::is_blank)
-                || words::among(words::fold(&label).trim_end_matches(':'), SUMMARIES))
+            && (remark || words::among(words::fold(&label).trim_end_matches(':'), SUMMARIES))
     }
 
     fn append(&mut self, line: u32, cells: &[Raw]) -> Result<()> {

@@ -1,0 +1,125 @@
+//! Delimited text as people and their programs save it.
+
+use tunelab_import::{Decimal, Error, ReadOptions, limits};
+
+use crate::{assert_refused, assert_says, open, open_with};
+
+const PLAIN: &str = "x,kind,ok\n1.5,a,yes\n2,b,no\n3,a,no\n-4,b,yes\n";
+
+#[test]
+fn every_layout_gives_the_plain_result() {
+    let rows = PLAIN.split_once('\n').unwrap().1;
+    let european = PLAIN.replace(',', ";").replace('.', ",");
+    for text in [
+        PLAIN.replace('\n', "\r\n"),
+        PLAIN.replace('\n', "\r"),
+        PLAIN.replace('\n', "\n\n,,\n"),
+        PLAIN.replace('\n', ",,\n"),
+        PLAIN.replace(',', "\t"),
+        PLAIN.replace(',', " | "),
+        PLAIN.replace(',', "   "),
+        PLAIN.replace(',', " ").replace('.', ","),
+        PLAIN.replace(",a,", ",  \"a\" ,"),
+        PLAIN.replace('-', "−"),
+        PLAIN.replace("x,kind,ok", "'x','kind','ok'"),
+        PLAIN.replacen("yes", "TRUE", 1).replacen("no", "N", 1),
+        format!("\u{feff}{PLAIN}"),
+        format!("sep=;\n{european}"),
+        format!("Trials, May\n\n# by the night shift\n{PLAIN}"),
+        format!("{PLAIN}Total,,\nSource: our lab\n"),
+        format!("{PLAIN}\u{1a}"),
+        format!("x,kind,ok\nm/s,,\n{rows}"),
+        format!("# x kind ok\n{}", rows.replace(',', " ")),
+        PLAIN.replace("3,", "x,kind,ok\n3,"),
+        european,
+        ",x,kind,ok\n0,1.5,a,yes\n1,2,b,no\n2,3,a,no\n3,-4,b,yes".into(),
+        "\"x\" \"kind\" \"ok\"\n\"1\" 1.5 \"a\" TRUE\n\"2\" 2 \"b\" FALSE\n\"3\" 3 \"a\" FALSE\n\"4\" -4 \"b\" TRUE"
+            .into(),
+        "|x|kind|ok|\n|--:|:--|---|\n|1.5|a|yes|\n|2|b|no|\n|3|a|no|\n|-4|b|yes|".into(),
+        "PassengerId,x,kind,ok,Notes\n1,1.5,a,yes,seen\n2,2,b,no,\n3,3,a,no,seen\n4,-4,b,yes,".into(),
+    ] {
+        let opened = open_with(&text, &ReadOptions::default()).map(|opened| opened.csv);
+        assert_eq!(opened, Ok("x,kind,ok\n1.5,a,true\n2,b,false\n3,a,false\n-4,b,true\n".into()), "{text:?}");
+    }
+}
+
+#[test]
+fn encodings_are_recognised_or_can_be_named() {
+    let text = PLAIN.replace("kind", "température");
+    let utf16: Vec<_> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(open(utf16).csv, open(&text).csv);
+    assert_eq!(open(encoding_rs::WINDOWS_1252.encode(&text).0).csv, open(&text).csv);
+    let named = ReadOptions { encoding: Some("macintosh".into()), ..ReadOptions::default() };
+    assert_eq!(open_with(encoding_rs::MACINTOSH.encode(&text).0, &named).unwrap().csv, open(&text).csv);
+}
+
+#[test]
+fn a_first_row_that_looks_like_names_is_kept() {
+    assert_eq!(open(",a,b,ok\n0,1,2,yes\n1,5,3,no\n2,4,4,yes").csv, "a,b,ok\n1,2,true\n5,3,false\n4,4,true\n");
+    let labelled = ",a,ok\nr1,red,yes\nr2,blue,no\nr3,red,yes\nr4,red,no";
+    assert!(open(labelled).csv.starts_with("a,ok\nred,true\n"));
+    assert_eq!(open("1.5,yes\n2,no\n3,yes").csv, "column 1,column 2\n1.5,true\n2,false\n3,true\n");
+}
+
+#[test]
+fn numbers_are_read_in_their_writers_style() {
+    for (first, second, expected) in [
+        ("1,234.5", "2,000", "1234.5 2000"),
+        ("1.234,5", "2.000", "1234.5 2000"),
+        ("1 234,5", "1'000", "1234.5 1000"),
+        ("0,5", "1,234", "0.5 1.234"),
+        ("12,34,567", "(12)", "1234567 -12"),
+        ("1,5E-3", "+2", "0.0015 2"),
+        ("45%", "7.5 %", "45 7.5"),
+        ("$5", "-$1,200.50", "5 -1200.5"),
+        ("12 kg", "3.5 kg", "12 3.5"),
+    ] {
+        let (first_value, second_value) = expected.split_once(' ').unwrap();
+        let csv = open(format!("x\tok\n{first}\tyes\n{second}\tno")).csv;
+        assert_eq!(csv, format!("x,ok\n{first_value},true\n{second_value},false\n"));
+    }
+}
+
+#[test]
+fn a_mark_that_may_group_thousands_is_asked_about() {
+    for text in ["x;ok\n1,234;yes\n7;no", "x;ok\n1.234;yes\n7.000;no", "x,ok\n\"1,234\",yes\n7,no"] {
+        let Err(Error::Ambiguous { question, choices }) = open_with(text, &ReadOptions::default()) else {
+            panic!("{text:?} was guessed at")
+        };
+        assert!(question.starts_with("Line 2:") && question.contains("\"x\""), "{question}");
+        assert!(open_with(text, &choices[0].options).unwrap().csv.contains("\n1.234,"));
+        assert!(open_with(text, &choices[1].options).unwrap().csv.contains("\n1234,"));
+    }
+}
+
+#[test]
+fn an_answer_does_not_overrule_a_column_that_shows_its_mark() {
+    let point = ReadOptions { decimal: Some(Decimal::Point), ..ReadOptions::default() };
+    let opened = open_with("a;b;ok\n1,234;1,234;yes\n0,5;7;no", &point).unwrap();
+    assert_eq!(opened.csv, "a,b,ok\n1.234,1234,true\n0.5,7,false\n");
+}
+
+#[test]
+fn a_refusal_names_its_cause() {
+    assert_refused("", "no rows");
+    assert_refused("x,ok\n", "no rows");
+    assert_refused(PLAIN.replace("3,a,no", "3,no"), "Line 4 has 2 fields");
+    assert_refused(PLAIN.replace("3,a", "3,5,a"), "Line 4 has 4 fields");
+    assert_refused(PLAIN.replace("2,b,no", "2,b,\"no"), "Line 3: a quotation mark");
+    assert_refused(PLAIN.replace('\n', "\r\n\r\n").replace("-4", "inf"), "Line 9: \"inf\"");
+    assert_refused("[\n {\"x\": 1}\n]", "JSON");
+    assert_refused("<!DOCTYPE html>\n<table>", "HTML");
+    assert_refused([0, 1, 2, 3, 200], "not a table");
+    assert_refused(b"\xd0\xcf\x11\xe0\xa1\xb1", "Save it as xlsx");
+    let past_the_end = ReadOptions { header_line: Some(9), ..ReadOptions::default() };
+    assert_says(open_with(PLAIN, &past_the_end), "no rows");
+}
+
+#[test]
+fn a_table_past_a_limit_is_refused() {
+    assert_refused("a,".repeat(limits::COLUMNS + 1), "more columns than the limit");
+    assert_refused(vec![0; limits::FILE_BYTES + 1], "larger than the limit");
+    let row = |cell: fn(usize) -> String| (0..limits::VARIABLES + 2).map(cell).collect::<Vec<_>>().join(",");
+    let wide = [row(|at| format!("x{at}")), row(|_| "0".into()), row(|_| "1".into())].join("\n");
+    assert_refused(wide, "129 variables, and the limit is 128");
+}
