@@ -1,6 +1,14 @@
 //! Numerical building blocks. They use `libm` and `wide`, never the platform's, so wasm and native code agree.
 
+mod kernels;
+mod matrix;
 pub mod metrics;
+
+pub use self::kernels::{LANES, axpy, dot, log_sigmoid_sum, sigmoid_in_place};
+pub use self::matrix::Symmetric;
+
+/// A central 95% interval of a normal distribution reaches this many standard deviations each way.
+pub const Z_95: f64 = 1.959_963_984_540_054;
 
 /// The logistic function, from log odds to probability.
 pub fn sigmoid(logit: f64) -> f64 {
@@ -10,4 +18,22 @@ pub fn sigmoid(logit: f64) -> f64 {
 /// The log odds of a probability.
 pub fn logit(probability: f64) -> f64 {
     libm::log(probability / (1.0 - probability))
+}
+
+/// `ln(exp(a) + exp(b))` without overflow.
+pub fn log_add_exp(a: f64, b: f64) -> f64 {
+    let (low, high) = (a.min(b), a.max(b));
+    if low == f64::NEG_INFINITY { high } else { high + libm::log1p(libm::exp(low - high)) }
+}
+
+/// The indices of `keys` from least to greatest; ties keep their order. One sort serves the engine, to keep it small.
+pub fn argsort(keys: &[f64]) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..keys.len()).collect();
+    order.sort_by(|&a, &b| keys[a].total_cmp(&keys[b]));
+    order
+}
+
+/// The indices of `keys` from greatest to least; ties keep their order.
+pub fn argsort_descending(keys: &[f64]) -> Vec<usize> {
+    argsort(&keys.iter().map(|key| -key).collect::<Vec<_>>())
 }

@@ -1,0 +1,109 @@
+//! Loops over long slices, in SIMD. Sums run in one fixed order, so every platform gets the same bits.
+
+use std::f64::consts::{LN_2, LOG2_E};
+
+use wide::{f64x2, f64x8};
+
+/// The kernels take this many numbers at a time, as independent vectors that hide each other's latency.
+pub const LANES: usize = 8;
+
+/// The inner product of two slices of one length.
+#[inline]
+pub fn dot(a: &[f64], b: &[f64]) -> f64 {
+    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
+    let sums = a.iter().zip(b).fold(f64x8::ZERO, |sums, (&a, &b)| sums + f64x8::new(a) * f64x8::new(b)).to_array();
+    let sum = ((sums[0] + sums[2]) + (sums[4] + sums[6])) + ((sums[1] + sums[3]) + (sums[5] + sums[7]));
+    a_rest.iter().zip(b_rest).fold(sum, |sum, (a, b)| sum + a * b)
+}
+
+/// `y += a * x`, for two slices of one length.
+#[inline]
+pub fn axpy(a: f64, x: &[f64], y: &mut [f64]) {
+    let ((x, x_rest), (y, y_rest)) = (x.as_chunks::<LANES>(), y.as_chunks_mut::<LANES>());
+    x.iter().zip(y).for_each(|(&x, y)| *y = (f64x8::new(*y) + f64x8::splat(a) * f64x8::new(x)).to_array());
+    x_rest.iter().zip(y_rest).for_each(|(x, y)| *y += a * x);
+}
+
+/// Turns log odds into probabilities, to about 14 digits.
+pub fn sigmoid_in_place(values: &mut [f64]) {
+    let sigmoid = |pair| {
+        let (odds, one) = exp_ratio(-f64x2::new(pair).fast_max(f64x2::splat(-LIMIT)).fast_min(f64x2::splat(LIMIT)));
+        (one / (one + odds)).to_array()
+    };
+    let (pairs, rest) = values.as_chunks_mut::<2>();
+    pairs.iter_mut().for_each(|pair| *pair = sigmoid(*pair));
+    rest.iter_mut().for_each(|value| *value = sigmoid([*value; 2])[0]);
+}
+
+/// Sums `ln sigmoid(margin)` and replaces each margin by that term's derivative, `sigmoid(-margin)`.
+///
+/// It takes one logarithm, of the product, so the margins must be at most 1,000 (and even) in number.
+pub fn log_sigmoid_sum(margins: &mut [f64]) -> f64 {
+    let (mut linear, mut product) = (f64x2::ZERO, f64x2::ONE);
+    for pair in margins.as_chunks_mut::<2>().0 {
+        let margin = f64x2::new(*pair);
+        let (odds, one) = exp_ratio((-margin.abs()).fast_max(f64x2::splat(-LIMIT)));
+        let scale = f64x2::ONE / (one + odds);
+        let wrong = margin.simd_lt(f64x2::ZERO);
+        linear += margin & wrong;
+        product *= one * scale;
+        *pair = (wrong.select(one, odds) * scale).to_array();
+    }
+    let (linear, product) = (linear.to_array(), product.to_array());
+    linear[0] + linear[1] + libm::log(product[0] * product[1])
+}
+
+/// The exponential of anything within this limit is a normal number, as is its product with a datum.
+const LIMIT: f64 = 500.0;
+
+/// `exp(x)` as a numerator and a denominator (Padé's 5/5), so that a sigmoid needs only one division.
+#[inline(always)]
+fn exp_ratio(x: f64x2) -> (f64x2, f64x2) {
+    let splat = f64x2::splat;
+    // Adding 1.5 * 2^52 rounds to a whole number and leaves it in the low bits, with the exponent's bias added.
+    let shifter = splat(6_755_399_441_055_744.0 + 1023.0);
+    let shifted = x * splat(LOG2_E) + shifter;
+    let rest = x - (shifted - shifter) * splat(LN_2);
+    let square = rest * rest;
+    let even = splat(1.0) + square * (splat(1.0 / 9.0) + square * splat(1.0 / 1008.0));
+    let odd = rest * (splat(0.5) + square * (splat(1.0 / 72.0) + square * splat(1.0 / 30240.0)));
+    ((even + odd) * f64x2::from_bits(shifted.to_bits() << 52), even - odd)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::numeric::sigmoid;
+
+    proptest! {
+        #[test]
+        fn the_kernels_agree_with_plain_loops(x in vec(-60.0..60.0, 0..70), a in -3.0..3.0) {
+            let close = |got: f64, want: f64| (got - want).abs() <= 1e-12 * want.abs();
+            let mut y = x.clone();
+            sigmoid_in_place(&mut y);
+            prop_assert!(x.iter().zip(&y).all(|(&x, &y)| close(y, sigmoid(x))));
+            prop_assert!((dot(&x, &y) - x.iter().zip(&y).map(|(x, y)| x * y).sum::<f64>()).abs() < 1e-10);
+
+            let expected: Vec<f64> = x.iter().zip(&y).map(|(x, y)| y + a * x).collect();
+            axpy(a, &x, &mut y);
+            prop_assert_eq!(y, expected);
+
+            let even = &x[..x.len() / 2 * 2];
+            let mut slopes = even.to_vec();
+            let expected: f64 = even.iter().map(|&x| sigmoid(x).ln()).sum();
+            prop_assert!((log_sigmoid_sum(&mut slopes) - expected).abs() < 1e-10);
+            prop_assert!(even.iter().zip(&slopes).all(|(&x, &slope)| close(slope, sigmoid(-x))));
+        }
+    }
+
+    #[test]
+    fn the_sigmoid_saturates() {
+        let mut values = [f64::NEG_INFINITY, -1e300, 0.0, 1e300, f64::INFINITY];
+        sigmoid_in_place(&mut values);
+        assert!(values[..2].iter().all(|value| (0.0..1e-200).contains(value)));
+        assert_eq!(values[2..], [0.5, 1.0, 1.0]);
+    }
+}

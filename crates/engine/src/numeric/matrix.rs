@@ -1,0 +1,94 @@
+//! Symmetric matrices and the sweep operator, which moves one column into or out of a regression (Goodnight, 1979).
+
+use std::ops::{Index, IndexMut};
+
+use serde::{Deserialize, Serialize};
+
+use super::{axpy, dot};
+
+/// Stored whole, row after row; `matrix[i]` is row `i`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Symmetric {
+    size: usize,
+    values: Vec<f64>,
+}
+
+impl Symmetric {
+    pub fn zeros(size: usize) -> Self {
+        Self { size, values: vec![0.0; size * size] }
+    }
+
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
+    /// The given rows and the same columns, in that order.
+    pub fn select(&self, indices: &[usize]) -> Self {
+        let mut values = Vec::with_capacity(indices.len() * indices.len());
+        for &row in indices {
+            let row = &self[row];
+            values.extend(indices.iter().map(|&column| row[column]));
+        }
+        Self { size: indices.len(), values }
+    }
+
+    pub fn scale(&mut self, factor: f64) {
+        self.values.iter_mut().for_each(|value| *value *= factor);
+    }
+
+    /// `self += factor * other`.
+    pub fn add(&mut self, factor: f64, other: &Self) {
+        axpy(factor, &other.values, &mut self.values);
+    }
+
+    /// Writes the product with `vector` to `out`, and returns the quadratic form.
+    pub fn multiply(&self, vector: &[f64], out: &mut [f64]) -> f64 {
+        out.iter_mut().enumerate().for_each(|(row, out)| *out = dot(&self[row], vector));
+        dot(vector, out)
+    }
+
+    /// Sweeps a positive pivot in, or a negative one back out.
+    ///
+    /// The block of the swept indices holds minus its inverse, their other columns the coefficients of a regression
+    /// on them, and the remaining block what that regression leaves unexplained.
+    pub fn sweep(&mut self, pivot: usize) {
+        let size = self.size;
+        let (above, rest) = self.values.split_at_mut(pivot * size);
+        let (pivot_row, below) = rest.split_at_mut(size);
+        let inverse = 1.0 / pivot_row[pivot];
+        for row in above.chunks_exact_mut(size).chain(below.chunks_exact_mut(size)) {
+            let entry = row[pivot];
+            axpy(-entry * inverse, pivot_row, row);
+            row[pivot] = entry * inverse.abs();
+        }
+        pivot_row.iter_mut().for_each(|value| *value *= inverse.abs());
+        pivot_row[pivot] = -inverse;
+    }
+
+    /// The inverse of a positive definite matrix. A pivot lost to rounding is replaced by a tiny one.
+    pub fn inverse(mut self) -> Self {
+        let floor = (0..self.size).fold(1e-100, |floor, index| f64::max(floor, 1e-20 * self[index][index]));
+        for pivot in 0..self.size {
+            self[pivot][pivot] = self[pivot][pivot].abs().max(floor);
+            self.sweep(pivot);
+        }
+        self.scale(-1.0);
+        self
+    }
+}
+
+impl Index<usize> for Symmetric {
+    type Output = [f64];
+
+    #[inline]
+    fn index(&self, row: usize) -> &[f64] {
+        &self.values[row * self.size..][..self.size]
+    }
+}
+
+impl IndexMut<usize> for Symmetric {
+    #[inline]
+    fn index_mut(&mut self, row: usize) -> &mut [f64] {
+        &mut self.values[row * self.size..][..self.size]
+    }
+}
