@@ -1,17 +1,91 @@
 //! Loops over long slices, in SIMD. Sums run in one fixed order, so every platform gets the same bits.
 
+use std::array::from_fn;
 use std::f64::consts::{LN_2, LOG2_E};
 
-use wide::{f64x2, f64x8};
+use wide::{f64x2, f64x4, f64x8};
 
 /// The kernels take this many numbers at a time, as independent vectors that hide each other's latency.
-pub const LANES: usize = 8;
+const LANES: usize = 8;
+
+/// The length of a [`Columns`] view is a multiple of this.
+pub const CHUNK: usize = 16;
+
+/// The same rows of chosen columns of a column-major matrix.
+#[derive(Clone, Copy)]
+pub struct Columns<'a> {
+    /// The matrix, from the first row of the view onward.
+    pub values: &'a [f64],
+    /// The distance from one column to the next, a multiple of [`CHUNK`].
+    pub stride: usize,
+    pub chosen: &'a [usize],
+}
+
+impl<'a> Columns<'a> {
+    /// The first `rows` values of the chosen column at `index`.
+    #[inline]
+    pub fn column(self, index: usize, rows: usize) -> &'a [f64] {
+        &self.values[self.chosen[index] * self.stride..][..rows]
+    }
+
+    /// Writes the weighted sum of the columns to `out`.
+    pub fn combine(self, weights: &[f64], out: &mut [f64]) {
+        let (chunks, stride) = (self.values.as_chunks::<CHUNK>().0, self.stride / CHUNK);
+        for (row, out) in out.as_chunks_mut::<CHUNK>().0.iter_mut().enumerate() {
+            let (chunks, mut sums) = (&chunks[row..], [f64x8::ZERO; 2]);
+            for (&column, &weight) in self.chosen.iter().zip(weights) {
+                for (sum, &half) in sums.iter_mut().zip(chunks[column * stride].as_chunks().0) {
+                    *sum += f64x8::splat(weight) * f64x8::from_array(half);
+                }
+            }
+            out.as_chunks_mut().0.iter_mut().zip(sums).for_each(|(out, sum)| *out = sum.to_array());
+        }
+    }
+
+    /// Adds the inner product of `vector` with each of the first `out.len()` columns to `out`.
+    pub fn project(self, vector: &[f64], out: &mut [f64]) {
+        let mut done = 0;
+        while done < out.len() {
+            done += match out.len() - done {
+                1 => {
+                    out[done] += dot(self.column(done, vector.len()), vector);
+                    1
+                }
+                2 => self.project_several::<2>(done, vector, out),
+                3 | 5 => self.project_several::<3>(done, vector, out),
+                _ => self.project_several::<4>(done, vector, out),
+            };
+        }
+    }
+
+    /// Columns taken together share each load of the vector.
+    #[inline(always)]
+    fn project_several<const N: usize>(self, first: usize, vector: &[f64], out: &mut [f64]) -> usize {
+        let vector = vector.as_chunks::<4>().0;
+        let columns: [_; N] = from_fn(|i| &self.column(first + i, 4 * vector.len()).as_chunks::<4>().0[..vector.len()]);
+        let mut sums = [f64x4::ZERO; N];
+        for (row, &values) in vector.iter().enumerate() {
+            for (sum, column) in sums.iter_mut().zip(columns) {
+                *sum += f64x4::from_array(values) * f64x4::from_array(column[row]);
+            }
+        }
+        for (out, sum) in out[first..].iter_mut().zip(sums) {
+            let sum = sum.to_array();
+            *out += (sum[0] + sum[2]) + (sum[1] + sum[3]);
+        }
+        N
+    }
+}
 
 /// The inner product of two slices of one length.
 #[inline]
 pub fn dot(a: &[f64], b: &[f64]) -> f64 {
     let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
-    let sums = a.iter().zip(b).fold(f64x8::ZERO, |sums, (&a, &b)| sums + f64x8::new(a) * f64x8::new(b)).to_array();
+    let sums = a
+        .iter()
+        .zip(b)
+        .fold(f64x8::ZERO, |sums, (&a, &b)| sums + f64x8::from_array(a) * f64x8::from_array(b))
+        .to_array();
     let sum = ((sums[0] + sums[2]) + (sums[4] + sums[6])) + ((sums[1] + sums[3]) + (sums[5] + sums[7]));
     a_rest.iter().zip(b_rest).fold(sum, |sum, (a, b)| sum + a * b)
 }
@@ -20,14 +94,17 @@ pub fn dot(a: &[f64], b: &[f64]) -> f64 {
 #[inline]
 pub fn axpy(a: f64, x: &[f64], y: &mut [f64]) {
     let ((x, x_rest), (y, y_rest)) = (x.as_chunks::<LANES>(), y.as_chunks_mut::<LANES>());
-    x.iter().zip(y).for_each(|(&x, y)| *y = (f64x8::new(*y) + f64x8::splat(a) * f64x8::new(x)).to_array());
+    x.iter()
+        .zip(y)
+        .for_each(|(&x, y)| *y = (f64x8::from_array(*y) + f64x8::splat(a) * f64x8::from_array(x)).to_array());
     x_rest.iter().zip(y_rest).for_each(|(x, y)| *y += a * x);
 }
 
 /// Turns log odds into probabilities, to about 14 digits.
 pub fn sigmoid_in_place(values: &mut [f64]) {
     let sigmoid = |pair| {
-        let (odds, one) = exp_ratio(-f64x2::new(pair).fast_max(f64x2::splat(-LIMIT)).fast_min(f64x2::splat(LIMIT)));
+        let (odds, one) =
+            exp_ratio(-f64x2::from_array(pair).fast_max(f64x2::splat(-LIMIT)).fast_min(f64x2::splat(LIMIT)));
         (one / (one + odds)).to_array()
     };
     let (pairs, rest) = values.as_chunks_mut::<2>();
@@ -41,7 +118,7 @@ pub fn sigmoid_in_place(values: &mut [f64]) {
 pub fn log_sigmoid_sum(margins: &mut [f64]) -> f64 {
     let (mut linear, mut product) = (f64x2::ZERO, f64x2::ONE);
     for pair in margins.as_chunks_mut::<2>().0 {
-        let margin = f64x2::new(*pair);
+        let margin = f64x2::from_array(*pair);
         let (odds, one) = exp_ratio((-margin.abs()).fast_max(f64x2::splat(-LIMIT)));
         let scale = f64x2::ONE / (one + odds);
         let wrong = margin.simd_lt(f64x2::ZERO);
@@ -96,6 +173,23 @@ mod tests {
             let expected: f64 = even.iter().map(|&x| sigmoid(x).ln()).sum();
             prop_assert!((log_sigmoid_sum(&mut slopes) - expected).abs() < 1e-10);
             prop_assert!(even.iter().zip(&slopes).all(|(&x, &slope)| close(slope, sigmoid(-x))));
+        }
+    }
+
+    proptest! {
+        #[test]
+        fn chosen_columns_combine_and_project(values in vec(-9.0..9.0, 48 * 5), chosen in vec(0..5_usize, 0..12)) {
+            let columns = Columns { values: &values[16..], stride: 48, chosen: &chosen };
+            let at = |index: usize, row: usize| values[chosen[index] * 48 + 16 + row];
+            let (mut combined, mut projected) = ([0.0; 32], vec![1.0; chosen.len()]);
+            columns.combine(&values[..chosen.len()], &mut combined);
+            columns.project(&values[..32], &mut projected);
+            for (row, got) in combined.iter().enumerate() {
+                prop_assert!((got - (0..chosen.len()).map(|i| values[i] * at(i, row)).sum::<f64>()).abs() < 1e-10);
+            }
+            for (i, got) in projected.iter().enumerate() {
+                prop_assert!((got - 1.0 - (0..32).map(|row| values[row] * at(i, row)).sum::<f64>()).abs() < 1e-10);
+            }
         }
     }
 

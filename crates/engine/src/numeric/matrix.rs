@@ -41,6 +41,17 @@ impl Symmetric {
         axpy(factor, &other.values, &mut self.values);
     }
 
+    /// `self += factor * a * b'`.
+    pub fn add_outer(&mut self, factor: f64, a: &[f64], b: &[f64]) {
+        a.iter().enumerate().for_each(|(row, a)| axpy(factor * a, b, &mut self[row]));
+    }
+
+    /// The quadratic form `vector' * self * vector`.
+    pub fn form(&self, vector: &[f64]) -> f64 {
+        let rows = vector.iter().enumerate().filter(|(_, value)| **value != 0.0);
+        rows.fold(0.0, |sum, (row, value)| sum + value * dot(&self[row], vector))
+    }
+
     /// Writes the product with `vector` to `out`, and returns the quadratic form.
     pub fn multiply(&self, vector: &[f64], out: &mut [f64]) -> f64 {
         out.iter_mut().enumerate().for_each(|(row, out)| *out = dot(&self[row], vector));

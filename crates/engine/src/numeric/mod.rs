@@ -4,7 +4,8 @@ mod kernels;
 mod matrix;
 pub mod metrics;
 
-pub use self::kernels::{LANES, axpy, dot, log_sigmoid_sum, sigmoid_in_place};
+pub(crate) use self::kernels::{CHUNK, Columns, log_sigmoid_sum};
+pub use self::kernels::{axpy, dot, sigmoid_in_place};
 pub use self::matrix::Symmetric;
 
 /// A central 95% interval of a normal distribution reaches this many standard deviations each way.
@@ -24,6 +25,11 @@ pub fn logit(probability: f64) -> f64 {
 pub fn log_add_exp(a: f64, b: f64) -> f64 {
     let (low, high) = (a.min(b), a.max(b));
     if low == f64::NEG_INFINITY { high } else { high + libm::log1p(libm::exp(low - high)) }
+}
+
+/// The share of a standard normal distribution that lies below `z`.
+pub fn normal_cdf(z: f64) -> f64 {
+    0.5 * libm::erfc(-z / std::f64::consts::SQRT_2)
 }
 
 /// The indices of `keys` from least to greatest; ties keep their order. One sort serves the engine, to keep it small.

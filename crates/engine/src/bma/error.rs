@@ -1,0 +1,28 @@
+//! The limits of an analysis, and its refusals past them.
+
+use serde::{Deserialize, Serialize};
+
+pub const MOST_VARIABLES: usize = 256;
+pub const MOST_ROWS: usize = 1_000_000;
+/// A number is one column, and a category one for each level after its first.
+pub const MOST_COLUMNS: usize = 512;
+/// Rows times columns.
+pub const MOST_CELLS: usize = 40_000_000;
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error, Serialize, Deserialize)]
+pub enum Error {
+    #[error("there are {0} variables, and model averaging takes at most {MOST_VARIABLES}")]
+    Variables(usize),
+    #[error("there are {0} observations, and model averaging takes at most {MOST_ROWS}")]
+    Rows(usize),
+    #[error("the variables and their levels need {0} coefficients, and model averaging takes at most {MOST_COLUMNS}")]
+    Columns(usize),
+    #[error("{rows} observations by {columns} coefficients is more than the {MOST_CELLS} that model averaging takes")]
+    Cells { rows: usize, columns: usize },
+    #[error("{0} variables are in doubt, too many to try every model; choose MCMC or the automatic search")]
+    Exhaustive(usize),
+    #[error("every model can be listed for at most {most} variables, and there are {variables}")]
+    Listing { variables: usize, most: usize },
+    #[error("it takes at least two observations to hold some out")]
+    NothingToHoldOut,
+}

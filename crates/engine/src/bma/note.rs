@@ -1,0 +1,107 @@
+//! What the reader of a result should know about its data.
+
+use serde::{Deserialize, Serialize};
+
+use crate::space::SemanticSpace;
+
+/// Variables and levels are indices into the semantic space.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Note {
+    Constant {
+        variable: usize,
+    },
+    Identifier {
+        variable: usize,
+    },
+    /// The variable is a linear function of the `others`.
+    Repeats {
+        variable: usize,
+        others: Vec<usize>,
+    },
+    /// Some of its levels are, but not all.
+    Overlaps {
+        variable: usize,
+    },
+    UnseenLevel {
+        variable: usize,
+        level: usize,
+    },
+    /// Every observation at this level has the same outcome.
+    PureLevel {
+        variable: usize,
+        level: usize,
+        satisfied: bool,
+    },
+    /// The likelihood has no maximum. Each of the `variables` causes that alone; if there is none, several do together.
+    Separation {
+        variables: Vec<usize>,
+    },
+    /// The rarer outcome has only `count` observations.
+    FewEvents {
+        count: usize,
+        satisfied: bool,
+    },
+    SizeCapped {
+        most: usize,
+    },
+}
+
+const PENALTY: &str = "so a weak penalty keeps the estimates finite; log-likelihoods include it";
+
+impl Note {
+    /// The variables that the note is about.
+    pub fn variables(&self) -> Vec<usize> {
+        match *self {
+            Self::Constant { variable }
+            | Self::Identifier { variable }
+            | Self::Repeats { variable, .. }
+            | Self::Overlaps { variable }
+            | Self::UnseenLevel { variable, .. }
+            | Self::PureLevel { variable, .. } => vec![variable],
+            Self::Separation { ref variables } => variables.clone(),
+            Self::FewEvents { .. } | Self::SizeCapped { .. } => vec![],
+        }
+    }
+
+    /// The note as a sentence.
+    pub fn describe(&self, space: &SemanticSpace) -> String {
+        let names = |variables: &[usize]| {
+            let names: Vec<_> = variables.iter().map(|&index| format!("\"{}\"", space.variables[index].name)).collect();
+            names.join(" and ")
+        };
+        let label =
+            |variable: usize, level: usize| space.variables[variable].domain.levels().map_or("", |all| &all[level]);
+        let name = names(&self.variables());
+        match *self {
+            Self::Constant { .. } => format!("{name} never varies, so it was left out."),
+            Self::Identifier { .. } => format!("{name} only labels the rows, so it was left out."),
+            Self::Repeats { ref others, .. } => {
+                let combination = if others.len() > 1 { "a combination of " } else { "" };
+                format!("{name} repeats {combination}{}, so it was left out.", names(others))
+            }
+            Self::Overlaps { .. } => format!("Some levels of {name} repeat other variables, {PENALTY}."),
+            Self::UnseenLevel { variable, level } => {
+                format!("{name} was never \"{}\", so that level counts as an average one.", label(variable, level))
+            }
+            Self::PureLevel { variable, level, satisfied } => {
+                let outcome = if satisfied { "held" } else { "failed" };
+                format!("The requirement always {outcome} when {name} was \"{}\".", label(variable, level))
+            }
+            Self::Separation { ref variables } => {
+                let subject = if variables.is_empty() { "a combination of the variables" } else { &name };
+                format!("Successes are perfectly separated from failures by {subject}, {PENALTY}.")
+            }
+            Self::FewEvents { count, satisfied } => {
+                let (one, many) = if satisfied { ("success", "successes") } else { ("failure", "failures") };
+                match count {
+                    0 => format!("No {one} has been observed, {PENALTY}."),
+                    1 => format!("Only 1 {one} was observed, which says little about what matters."),
+                    _ => format!("Only {count} {many} were observed, which say little about what matters."),
+                }
+            }
+            Self::SizeCapped { most } => {
+                format!("There are too few observations for so many variables, so model size is capped at {most}.")
+            }
+        }
+    }
+}

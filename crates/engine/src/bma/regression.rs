@@ -1,0 +1,101 @@
+//! One logistic regression, as the paper's Table 3 reports it.
+
+use serde::{Deserialize, Serialize};
+use statrs::function::gamma::checked_gamma_ur;
+
+use super::encoding::Contrast;
+use super::fitter::Precision;
+use super::posterior::{Moments, alone};
+use super::study::{Scope, Study};
+use super::{Average, Error, Note, Slab};
+use crate::job::{Inline, finish};
+use crate::numeric::{Z_95, normal_cdf};
+use crate::observations::Observations;
+use crate::predictor::Interval;
+use crate::space::SemanticSpace;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Regression {
+    /// The intercept, then the variables in the order of the space.
+    pub terms: Vec<Term>,
+    pub observations: usize,
+    pub parameters: usize,
+    pub log_likelihood: f64,
+    /// That of the intercept-only model.
+    pub null_log_likelihood: f64,
+    /// Twice their difference: chi-squared, if no variable matters, with a degree of freedom for each slope.
+    pub likelihood_ratio: f64,
+    pub likelihood_ratio_p: f64,
+    /// McFadden's.
+    pub pseudo_r_squared: f64,
+    /// `-2 * log_likelihood + parameters * ln(observations)`.
+    pub bic: f64,
+    pub null_bic: f64,
+    pub notes: Vec<Note>,
+    pub predictor: Average,
+}
+
+/// A coefficient in the user's units, with Wald's test.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Term {
+    /// None for the intercept.
+    pub variable: Option<usize>,
+    /// A category's level, against the first that was observed.
+    pub level: Option<usize>,
+    pub estimate: f64,
+    pub standard_error: f64,
+    pub z: f64,
+    pub p_value: f64,
+    pub interval: Interval,
+}
+
+impl Term {
+    /// Such as `intercept`, `speed` or `smoke: thick`.
+    pub fn name(&self, space: &SemanticSpace) -> String {
+        let Some(variable) = self.variable.map(|index| &space.variables[index]) else { return "intercept".into() };
+        match self.level.zip(variable.domain.levels()) {
+            Some((level, levels)) => format!("{}: {}", variable.name, levels[level]),
+            None => variable.name.clone(),
+        }
+    }
+}
+
+/// Fits a requirement on the given variables by maximum likelihood.
+pub fn fit(
+    space: &SemanticSpace,
+    observations: &Observations,
+    requirement: usize,
+    variables: &[usize],
+) -> Result<Regression, Error> {
+    let study = finish(Study::new(space, observations, requirement, Scope::Only(variables), &Inline))?;
+    let fit = study.fit(study.full, Precision::Full);
+    let (moments, columns) = (Moments::of(&study, &fit), study.design.columns);
+    let term = |variable, contrast: &Contrast| {
+        let Slab { mean, sd } = moments.slab(contrast, 1.0);
+        let (z, interval) = (mean / sd, Interval { lower: mean - Z_95 * sd, upper: mean + Z_95 * sd });
+        let p_value = 2.0 * normal_cdf(-z.abs());
+        Term { variable, level: contrast.level, estimate: mean, standard_error: sd, z, p_value, interval }
+    };
+    let mut terms = vec![term(None, &Contrast::intercept(&study.encodings, columns))];
+    for variable in study.full.variables() {
+        let contrasts = study.encodings[variable].contrasts(study.fitter.spans[variable].start, columns);
+        terms.extend(contrasts.iter().map(|contrast| term(Some(variable), contrast)));
+    }
+    let (parameters, null) = (fit.beta.len(), &study.null);
+    let gain = (fit.log_likelihood - null.log_likelihood).max(0.0);
+    Ok(Regression {
+        terms,
+        observations: study.design.rows,
+        parameters,
+        log_likelihood: fit.log_likelihood,
+        null_log_likelihood: null.log_likelihood,
+        likelihood_ratio: 2.0 * gain,
+        // The function refuses no slopes and no gain, where the answer is 1.
+        likelihood_ratio_p: checked_gamma_ur(0.5 * (parameters - 1) as f64, gain).unwrap_or(1.0),
+        pseudo_r_squared: if gain > 0.0 { -gain / null.log_likelihood } else { 0.0 },
+        bic: study.bic(&fit),
+        null_bic: study.bic(null),
+        predictor: alone(&study, &fit),
+        notes: study.notes,
+    })
+}

@@ -1,0 +1,66 @@
+//! What the user can choose about an analysis. A value out of range counts as the nearest sensible one.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    pub method: Method,
+    pub prior: ModelPrior,
+    /// Prior inclusion probabilities by name, which take a variable out of `prior`: 1 is always in, 0 never.
+    pub variable_priors: BTreeMap<String, f64>,
+    pub evidence: Evidence,
+    /// Averages only the models that the best one beats by at most these odds.
+    pub occam_window: Option<f64>,
+    pub seed: u64,
+}
+
+/// How the models are searched.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Method {
+    /// Exhaustive where that is quick.
+    #[default]
+    Auto,
+    Exhaustive,
+    Mcmc,
+}
+
+/// The belief in each model before any observation.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ModelPrior {
+    #[default]
+    Uniform,
+    /// Each variable is in with this probability.
+    Bernoulli { probability: f64 },
+    /// That probability has a beta distribution itself. With both at 1, every model size is as likely.
+    BetaBinomial { alpha: f64, beta: f64 },
+}
+
+/// What stands for a model's marginal likelihood.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Evidence {
+    #[default]
+    Bic,
+    Aic,
+    /// Zellner's prior on the coefficients, which also shrinks them. `g` defaults to the number of observations.
+    GPrior {
+        g: Option<f64>,
+    },
+}
+
+/// `value` within its limits, or `default` if it is not a number.
+pub(super) fn bounded(value: f64, least: f64, most: f64, default: f64) -> f64 {
+    if value.is_nan() { default } else { value.clamp(least, most) }
+}
+
+impl Settings {
+    /// How far below the best model's log posterior a model may lie.
+    pub(super) fn window(&self) -> f64 {
+        self.occam_window.map_or(f64::INFINITY, |odds| libm::log(bounded(odds, 1.0, f64::INFINITY, f64::INFINITY)))
+    }
+}
