@@ -6,7 +6,7 @@ use tunelab_engine::observations::Observations;
 use tunelab_engine::space::{Domain, Points, SemanticSpace, Variable};
 
 use crate::error::{Error, Result, count, ensure, list, quote, refusal};
-use crate::infer::Profile;
+use crate::profile::Profile;
 use crate::table::{Cell, Column, Table};
 use crate::words::{self, Levels};
 use crate::{Field, Notes, Satisfied, Schema, limits, number};
@@ -133,7 +133,7 @@ fn chosen_outcomes(table: &Table, column: &Column, chosen: &[String], notes: &mu
     let (profile, name) = (Profile::of(column), quote(&column.name));
     let levels = profile.levels();
     ensure!(!levels.is_empty(), "{name} is empty.");
-    let too_many = profile.values.len() > limits::LEVELS;
+    let too_many = profile.distinct > limits::LEVELS;
     ensure!(profile.numeric || !too_many, "{name} has over {} values, too many for a requirement.", limits::LEVELS);
     if chosen.is_empty() || too_many {
         let values = if profile.numeric && levels.len() > 10 { vec![] } else { levels };

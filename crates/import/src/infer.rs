@@ -3,52 +3,11 @@
 use tunelab_engine::space::Domain;
 
 use crate::error::{Result, ensure, list, quote};
-use crate::table::{Column, Table, Value};
+use crate::profile::{FEW, Profile};
+use crate::table::{Column, Table};
 use crate::{Field, Notes, Satisfied, Schema, Usage, limits, words};
 
-/// So few distinct values may well be levels.
-const FEW: usize = 10;
-
-/// What a column holds.
-pub(crate) struct Profile {
-    /// The range of its numbers, if it has any.
-    pub range: Option<Domain>,
-    pub values: Vec<Value>,
-    /// Its words, if any, are slips among numbers rather than levels.
-    pub numeric: bool,
-    /// How many cells are not missing.
-    pub present: usize,
-}
-
 impl Profile {
-    pub fn of(column: &Column) -> Self {
-        let (mut min, mut max, mut whole, mut numbers) = (f64::INFINITY, f64::NEG_INFINITY, true, 0);
-        for value in column.numbers() {
-            (min, max, numbers) = (min.min(value), max.max(value), numbers + 1);
-            whole = whole && value.fract() == 0.0;
-        }
-        let range = if whole { Domain::Integer { min, max } } else { Domain::Continuous { min, max } };
-        let mut texts = column.word_counts();
-        texts.retain(|(_, folded, _)| !words::is_absent(folded));
-        let text_cells: usize = texts.iter().map(|(_, _, count)| count).sum();
-        let values = column.values();
-        let numeric = if column.number_counts().len() > FEW {
-            numbers >= texts.len()
-        } else {
-            // A word that recurs among a few numbers is a level, as "3+" is after 1 and 2.
-            let truths = values.len() == 2 && texts.iter().all(|(_, folded, _)| words::truth(folded).is_some());
-            numbers > text_cells && (texts.is_empty() || (text_cells < 3 * texts.len() && !truths))
-        };
-        let present = if numeric { numbers + text_cells } else { values.iter().map(|value| value.count).sum() };
-        Self { range: (numbers > 0).then_some(range), values, numeric, present }
-    }
-
-    /// The distinct values, up to as many as a variable may have levels.
-    pub fn levels(&self) -> Vec<String> {
-        let known = self.values.iter().filter(|value| !(self.numeric && words::is_absent(&words::fold(&value.text))));
-        known.take(limits::LEVELS).map(|value| value.text.clone()).collect()
-    }
-
     /// Of two values, the one that sounds like success, or else the later, as in R.
     fn satisfied(&self) -> Vec<String> {
         let mut levels = self.levels();
@@ -84,7 +43,7 @@ impl Profile {
             () if self.labels_rows(column) => "it labels rows".into(),
             () if self.remarks(column) => "it holds remarks".into(),
             () if column.unnamed => "it has no name".into(),
-            () if !self.numeric && self.values.len() > limits::LEVELS => {
+            () if !self.numeric && self.distinct > limits::LEVELS => {
                 format!("it has over {} levels", limits::LEVELS)
             }
             () => return None,
@@ -92,7 +51,7 @@ impl Profile {
     }
 
     fn labels_rows(&self, column: &Column) -> bool {
-        let distinct = self.values.len();
+        let distinct = self.distinct;
         if self.numeric {
             self.numbers_rows(column)
         } else {
@@ -128,7 +87,7 @@ impl Table {
     /// The levels that a column has as a category.
     pub fn levels(&self, name: &str) -> Result<Vec<String>> {
         let profile = Profile::of(self.column(name)?);
-        ensure!(profile.values.len() <= limits::LEVELS, "{} has over {} levels.", quote(name), limits::LEVELS);
+        ensure!(profile.distinct <= limits::LEVELS, "{} has over {} levels.", quote(name), limits::LEVELS);
         Ok(profile.levels())
     }
 }

@@ -15,6 +15,7 @@ mod infer;
 pub mod limits;
 mod number;
 mod preview;
+mod profile;
 mod read;
 mod schema;
 mod stored;

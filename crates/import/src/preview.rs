@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use tunelab_engine::space::Domain;
 
-use crate::infer::Profile;
 use crate::limits;
+use crate::profile::Profile;
 use crate::table::{Column, Table};
 
 const FIRST_ROWS: usize = 8;
@@ -53,7 +53,7 @@ fn preview(column: &Column) -> ColumnPreview {
         name: column.name.clone(),
         first: column.cells().take(FIRST_ROWS).map(|cell| column.text(cell)).collect(),
         missing: column.len() - profile.present,
-        levels: (1..=limits::LEVELS).contains(&profile.values.len()).then(|| profile.levels()),
+        levels: (1..=limits::LEVELS).contains(&profile.distinct).then(|| profile.levels()),
         range: profile.range,
         histogram,
     }

@@ -1,10 +1,10 @@
 //! A table in memory: every cell is empty, a number or a word, and nothing yet says what it means.
 
-use std::collections::{BTreeMap, HashMap};
+use indexmap::IndexSet;
 
 use crate::Notes;
 use crate::error::{Result, list, quote, refusal};
-use crate::{limits, number, words};
+use crate::{number, words};
 
 /// At least one row, in columns of one length with distinct names.
 #[derive(Clone, Debug)]
@@ -58,22 +58,14 @@ pub(crate) struct Column {
     /// The header gave it no name.
     pub unnamed: bool,
     pub unit: String,
-    /// Each distinct text, with its index.
-    indices: HashMap<String, usize>,
-    pub words: Vec<String>,
+    /// Each distinct text.
+    pub words: IndexSet<String>,
     /// Eight bytes a cell: NaN is empty, and the multiples of `WORD`, far above any accepted number, are words.
     cells: Vec<f64>,
 }
 
 /// 2^400, so that its multiples are exact.
 const WORD: f64 = f64::from_bits((1023 + 400) << 52);
-
-/// One distinct value of a column, under its commonest spelling.
-pub(crate) struct Value {
-    pub text: String,
-    pub count: usize,
-    pub spellings: usize,
-}
 
 impl Column {
     pub fn new(name: String, unnamed: bool, unit: String) -> Self {
@@ -100,17 +92,9 @@ impl Column {
         self.cells[row] = Self::pack(cell);
     }
 
-    pub fn has_word(&self, text: &str) -> bool {
-        self.indices.contains_key(text)
-    }
-
     /// The cell that holds a text.
-    pub fn word(&mut self, text: &str) -> Cell {
-        Cell::Word(self.indices.get(text).copied().unwrap_or_else(|| {
-            self.indices.insert(text.into(), self.words.len());
-            self.words.push(text.into());
-            self.words.len() - 1
-        }))
+    pub fn word(&mut self, text: String) -> Cell {
+        Cell::Word(self.words.insert_full(text).0)
     }
 
     pub fn cell(&self, row: usize) -> Cell {
@@ -135,58 +119,5 @@ impl Column {
             Cell::Number(value) => number::format(value),
             Cell::Word(index) => self.words[index].clone(),
         }
-    }
-
-    /// Each word that occurs, as written and folded, with how often.
-    pub fn word_counts(&self) -> Vec<(&str, String, usize)> {
-        let mut counts = vec![0; self.words.len()];
-        for cell in self.cells() {
-            if let Cell::Word(index) = cell {
-                counts[index] += 1;
-            }
-        }
-        let used = self.words.iter().zip(counts).filter(|&(_, count)| count > 0);
-        used.map(|(word, count)| (word.as_str(), words::fold(word), count)).collect()
-    }
-
-    /// The distinct numbers with their counts, rising; cut short once there are more than a variable has levels.
-    pub fn number_counts(&self) -> Vec<(f64, usize)> {
-        let mut counts: Vec<(f64, usize)> = Vec::new();
-        for value in self.numbers() {
-            match counts.binary_search_by(|(known, _)| known.total_cmp(&value)) {
-                Ok(at) => counts[at].1 += 1,
-                Err(_) if counts.len() > limits::LEVELS => break,
-                Err(at) => counts.insert(at, (value, 1)),
-            }
-        }
-        counts
-    }
-
-    /// The distinct values that are not missing, in R's order: numbers rising, then words whatever their case.
-    pub fn values(&self) -> Vec<Value> {
-        let numbers: Vec<_> =
-            self.number_counts().into_iter().map(|(value, count)| (number::format(value), count)).collect();
-        let mut spellings: Vec<_> = numbers.iter().map(|(text, count)| (text.as_str(), text.clone(), *count)).collect();
-        spellings.extend(self.word_counts().into_iter().filter(|(_, folded, _)| !words::is_missing(folded)));
-        let present = || spellings.iter().map(|(_, folded, _)| folded).filter(|folded| !words::is_absent(folded));
-        // "yes" beside "none" is two levels; beside "no" as well, "none" is a gap.
-        let truths = present().all(|folded| words::truth(folded).is_some())
-            && [false, true].iter().all(|&side| present().any(|folded| words::truth(folded) == Some(side)));
-
-        let mut groups = BTreeMap::<_, Vec<_>>::new();
-        for (index, (text, folded, count)) in spellings.iter().enumerate() {
-            let key = match words::truth(folded) {
-                Some(truth) if truths => (usize::from(truth), ""),
-                None if truths => continue,
-                _ => (index.min(numbers.len()), folded.as_str()),
-            };
-            groups.entry(key).or_default().push((*count, *text));
-        }
-        let value = |group: Vec<(usize, &str)>| Value {
-            text: group.iter().max().map_or("", |commonest| commonest.1).into(),
-            count: group.iter().map(|spelling| spelling.0).sum(),
-            spellings: group.len(),
-        };
-        groups.into_values().map(value).collect()
     }
 }

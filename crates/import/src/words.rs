@@ -44,11 +44,9 @@ pub(crate) fn fold_name(name: &str) -> String {
     fold(name).trim_start_matches("# ").replace([' ', '_', '-', '.'], "")
 }
 
-/// Whether a folded word is in a list separated by `|`, which holds no word with a digit unless it is that digit.
+/// Whether a folded word is in a list separated by `|`.
 pub(crate) fn among(folded: &str, list: &str) -> bool {
-    // Row labels are the many distinct words of a large table, and nearly always hold a digit.
-    (folded.len() == 1 || !folded.bytes().any(|byte| byte.is_ascii_digit()))
-        && list.split('|').any(|word| word == folded)
+    list.split('|').any(|word| word == folded)
 }
 
 /// Whether a folded word means missing in any column.

@@ -76,17 +76,22 @@ impl ColumnReader {
             Raw::Text(text) if text.is_empty() => Cell::Empty,
             Raw::Text(text) => match number::parse(text) {
                 Some(number) => self.number(self.column.len(), number),
-                None if self.column.has_word(text) => self.column.word(text),
-                None => match &*words::tidy(text) {
-                    "" => Cell::Empty,
-                    tidy => match number::parse(tidy) {
-                        Some(number) => self.number(self.column.len(), number),
-                        None => self.column.word(tidy),
-                    },
-                },
+                None => self.word(text),
             },
         };
         self.column.push(cell);
+    }
+
+    fn word(&mut self, text: &str) -> Cell {
+        if let Some(index) = self.column.words.get_index_of(text) {
+            return Cell::Word(index);
+        }
+        let tidy = words::tidy(text);
+        match number::parse(&tidy) {
+            Some(number) => self.number(self.column.len(), number),
+            None if tidy.is_empty() => Cell::Empty,
+            None => self.column.word(tidy.into()),
+        }
     }
 
     fn number(&mut self, row: usize, (value, evidence): (f64, Evidence)) -> Cell {

@@ -51,8 +51,9 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Result<Table> {
             && record.iter().next_back().is_some_and(|last| last.contains(line_end as char))
             && bytes[from..].iter().filter(|&&byte| byte == b'"').count() % 2 == 1;
         ensure!(!swallowed, "Line {line}: a quotation mark is never closed.");
-        let fields = fields(&record, separator).map(|field| Raw::Text(field.into()));
-        grid.push(line, &fields.take(limits::COLUMNS + 1).collect::<Vec<_>>())?;
+        let mut cells = Vec::with_capacity(record.len().min(limits::COLUMNS));
+        cells.extend(fields(&record, separator).take(limits::COLUMNS + 1).map(|field| Raw::Text(field.into())));
+        grid.push(line, &cells)?;
     }
 }
 
@@ -62,6 +63,9 @@ fn reader(bytes: &[u8], separator: u8) -> Reader<&[u8]> {
 
 fn fields(record: &StringRecord, separator: u8) -> impl Iterator<Item = &str> {
     record.iter().filter(move |field| separator != b' ' || !field.is_empty()).map(|field| {
+        if field.bytes().next().into_iter().chain(field.bytes().last()).all(|byte| byte.is_ascii_graphic()) {
+            return field;
+        }
         // The reader leaves the quotes on a field that starts with a space.
         let trimmed = field.trim();
         let quoted =

@@ -76,7 +76,7 @@ impl<'a> Grid<'a> {
         let label = cells[first].text();
         // In two columns, one word beside a gap is an ordinary row.
         let remark = cells[first + 1..].iter().all(Raw::is_blank) && (self.readers.len() > 2 || label.contains(' '));
-        self.readers.get(first).is_none_or(|reader| !reader.column.has_word(&label))
+        self.readers.get(first).is_none_or(|reader| !reader.column.words.contains(&*label))
             && (remark || words::among(words::fold(&label).trim_end_matches(':'), SUMMARIES))
     }
 

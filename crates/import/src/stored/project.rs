@@ -90,7 +90,7 @@ impl<'de> Deserialize<'de> for Column {
                 None => Cell::Empty,
                 Some(StoredCell::Number(value)) if value.abs() <= limits::MAGNITUDE => Cell::Number(value + 0.0),
                 Some(StoredCell::Number(_)) => return Err(de::Error::custom("a number is too large")),
-                Some(StoredCell::Text(text)) => column.word(&text),
+                Some(StoredCell::Text(text)) => column.word(text),
             };
             column.push(cell);
         }
