@@ -3,7 +3,7 @@
 //! A module uses only those to its left:
 //!
 //! ```text
-//! numeric, random, job < space < observations < predictor < {bma, learn, explain, scenario} < knowledge < plan
+//! numeric, random, job < space < observations < predictor < {bma, scenario} < learn < explain < knowledge < plan
 //! ```
 
 pub mod bma;

@@ -11,6 +11,32 @@ pub struct Interval {
     pub upper: f64,
 }
 
+/// A part of the space: the `free` variables vary, in that order, and the others are as in `state`.
+#[derive(Clone, Copy)]
+pub struct Slice<'a> {
+    pub state: &'a [f64],
+    pub free: &'a [usize],
+}
+
+impl Slice<'_> {
+    /// The variables that do not vary, with their values.
+    pub fn fixed(self) -> impl Iterator<Item = (usize, f64)> {
+        self.state.iter().copied().enumerate().filter(move |(variable, _)| !self.free.contains(variable))
+    }
+
+    /// The free variables, with their values at a point of the slice.
+    pub fn varying(self, point: &[f64]) -> impl Iterator<Item = (usize, f64)> {
+        self.free.iter().copied().zip(point.iter().copied())
+    }
+
+    /// A point of the slice as a point of the whole space.
+    fn complete(self, point: &[f64]) -> Vec<f64> {
+        let mut whole = self.state.to_vec();
+        self.varying(point).for_each(|(variable, value)| whole[variable] = value);
+        whole
+    }
+}
+
 /// Averaged models, classifiers and a simulator's truth all are one.
 pub trait Predictor: Send + Sync {
     /// Writes each point's probability to `out`, which is as long as `points`.
@@ -33,15 +59,22 @@ pub trait Predictor: Send + Sync {
         }
     }
 
+    /// [`Self::predict_cautious`] at points of a slice. A predictor that can fold the fixed variables in about the
+    /// time of one prediction overrides this alone, and gets a fast [`Self::specialise`] and [`Self::sweep`] from it.
+    fn predict_within(&self, slice: Slice, points: &Points, caution: f64, out: &mut [f64]) {
+        let whole = Points::from_rows(slice.state.len(), points.rows().map(|point| slice.complete(point)));
+        self.predict_cautious(&whole, caution, out);
+    }
+
     /// [`Self::predict_cautious`] at `point` with one variable set to each of `values` in turn.
     fn sweep(&self, point: &[f64], variable: usize, values: &[f64], caution: f64, out: &mut [f64]) {
-        self.specialise(point, &[variable]).predict_cautious(&Points::from_rows(1, values.chunks(1)), caution, out);
+        self.specialise(point, &[variable]).predict_cautious(&Points::column(values), caution, out);
     }
 
     /// The same function of the `free` variables alone, in that order, with the others as they are in `state`.
     ///
-    /// Predictors override this to collapse trees and linear terms, which is what makes planning fast. Folding
-    /// terms changes their rounding, so the result may differ from the whole predictor's by up to 1e-5.
+    /// Collapsing trees and linear terms is what makes planning fast. Folding terms changes their rounding, so the
+    /// result may differ from the whole predictor's by up to 1e-5.
     fn specialise<'a>(&'a self, state: &[f64], free: &[usize]) -> Box<dyn Predictor + 'a> {
         Box::new(Frozen { whole: self, state: state.into(), free: free.into() })
     }
@@ -59,7 +92,7 @@ pub trait Predictor: Send + Sync {
     }
 }
 
-/// Specialisation without structure: put the fixed values back and ask the whole predictor.
+/// A predictor seen through a slice.
 struct Frozen<'a, P: ?Sized> {
     whole: &'a P,
     state: Vec<f64>,
@@ -67,33 +100,26 @@ struct Frozen<'a, P: ?Sized> {
 }
 
 impl<P: ?Sized> Frozen<'_, P> {
-    fn complete(&self, points: &Points) -> Points {
-        let mut whole = Points::new(self.state.len());
-        let mut point = self.state.clone();
-        for row in points.rows() {
-            self.free.iter().zip(row).for_each(|(&variable, &value)| point[variable] = value);
-            whole.push(&point);
-        }
-        whole
+    fn slice(&self) -> Slice<'_> {
+        Slice { state: &self.state, free: &self.free }
     }
 }
 
 impl<P: Predictor + ?Sized> Predictor for Frozen<'_, P> {
     fn predict(&self, points: &Points, out: &mut [f64]) {
-        self.whole.predict(&self.complete(points), out);
+        self.predict_cautious(points, 0.0, out);
     }
 
     fn interval(&self, point: &[f64]) -> Option<Interval> {
-        self.whole.interval(self.complete(&Points::single(point)).row(0))
+        self.whole.interval(&self.slice().complete(point))
     }
 
     fn predict_cautious(&self, points: &Points, caution: f64, out: &mut [f64]) {
-        self.whole.predict_cautious(&self.complete(points), caution, out);
+        self.whole.predict_within(self.slice(), points, caution, out);
     }
 
     fn specialise<'a>(&'a self, state: &[f64], free: &[usize]) -> Box<dyn Predictor + 'a> {
-        let state = self.complete(&Points::single(state));
         let free: Vec<usize> = free.iter().map(|&index| self.free[index]).collect();
-        self.whole.specialise(state.row(0), &free)
+        self.whole.specialise(&self.slice().complete(state), &free)
     }
 }

@@ -25,6 +25,11 @@ impl Points {
         Self::from_rows(point.len(), [point])
     }
 
+    /// Points of one variable.
+    pub fn column(values: &[f64]) -> Self {
+        Self { width: 1, len: values.len(), values: values.into() }
+    }
+
     pub fn width(&self) -> usize {
         self.width
     }

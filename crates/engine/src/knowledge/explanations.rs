@@ -1,0 +1,92 @@
+//! The explanations of trained knowledge, as jobs.
+
+use std::sync::Arc;
+
+use super::Learnt;
+use crate::explain::{Dependence, GRID_POINTS, Permutation, Shap};
+use crate::job::Pool;
+use crate::learn::{Model, spread_rows};
+use crate::space::Points;
+
+/// Partial dependence is a mean over at most this many rows.
+const MOST_ROWS: usize = 5000;
+
+/// The ICE curves in one task.
+const TASK_CURVES: usize = 1024;
+
+/// The predictions spent on one row's SHAP values.
+const SHAP_BUDGET: usize = 2048;
+
+/// The rows in one SHAP task, for trees and for any other model.
+const TASK_ROWS: (usize, usize) = (512, 24);
+
+/// The variables in one permutation task.
+const TASK_VARIABLES: usize = 5;
+
+impl Learnt {
+    fn points(&self, rows: &[usize]) -> Points {
+        self.observations.select(rows.iter().copied()).points()
+    }
+}
+
+/// Cuts the items into tasks, of which there is always one.
+fn batches(items: impl Iterator<Item = usize>, size: usize) -> Vec<Vec<usize>> {
+    let items: Vec<usize> = items.collect();
+    if items.is_empty() { vec![items] } else { items.chunks(size).map(Vec::from).collect() }
+}
+
+/// Joins the results that belong to each requirement.
+fn gather<T>(results: Vec<(usize, T)>, join: fn(T, T) -> T) -> Vec<T> {
+    let mut joined = Vec::new();
+    for (requirement, result) in results {
+        let earlier = joined.drain(requirement..).next();
+        joined.push(match earlier {
+            Some(earlier) => join(earlier, result),
+            None => result,
+        });
+    }
+    joined
+}
+
+/// One variable's partial dependence, and the ICE curves of `shown` rows.
+pub async fn dependence(pool: &impl Pool, learnt: &Arc<Learnt>, variable: usize, shown: usize) -> Dependence {
+    let count = learnt.observations.len().min(MOST_ROWS);
+    let size = TASK_CURVES.div_ceil(learnt.models.len());
+    let batches = batches(spread_rows(learnt.observations.len(), count), size);
+    let mut tasks: Vec<_> = batches.into_iter().map(|rows| (variable, rows, Vec::new())).collect();
+    spread_rows(count, shown).for_each(|index| tasks[index / size].2.push(index % size));
+    pool.stage("Tracing ICE curves", 0.0..1.0);
+    let parts = pool.map(learnt, tasks, |learnt, (variable, rows, shown)| {
+        let grid = learnt.space.variables[variable].domain.grid(GRID_POINTS);
+        Dependence::new(&learnt.predictors(), &learnt.points(&rows), &shown, variable, &grid)
+    });
+    parts.await.into_iter().reduce(Dependence::join).expect("there is always a task")
+}
+
+/// For each requirement, the SHAP values of at most `rows` observations, spread evenly through the table.
+pub async fn shap(pool: &impl Pool, learnt: &Arc<Learnt>, rows: usize) -> Vec<Shap> {
+    let mut tasks = Vec::new();
+    for (requirement, model) in learnt.models.iter().enumerate() {
+        let size = if matches!(**model, Model::Trees(_)) { TASK_ROWS.0 } else { TASK_ROWS.1 };
+        tasks.extend(
+            batches(spread_rows(learnt.observations.len(), rows), size).into_iter().map(|rows| (requirement, rows)),
+        );
+    }
+    pool.stage("Computing SHAP values", 0.0..1.0);
+    let parts = pool.map(learnt, tasks, |learnt, (requirement, rows)| {
+        (requirement, learnt.shap(requirement, learnt.points(&rows), SHAP_BUDGET))
+    });
+    gather(parts.await, Shap::join)
+}
+
+/// For each requirement, every variable's permutation importance on held-out rows.
+pub async fn permutation(pool: &impl Pool, learnt: &Arc<Learnt>) -> Vec<Permutation> {
+    let batches = batches(0..learnt.space.variables.len(), TASK_VARIABLES);
+    let tasks =
+        (0..learnt.models.len()).flat_map(|requirement| batches.iter().map(move |batch| (requirement, batch.clone())));
+    pool.stage("Shuffling each variable", 0.0..1.0);
+    let parts = pool.map(learnt, tasks.collect(), |learnt, (requirement, variables)| {
+        (requirement, learnt.permutation(requirement, &variables))
+    });
+    gather(parts.await, |first, more| Permutation { shuffled: [first.shuffled, more.shuffled].concat(), ..first })
+}

@@ -1,0 +1,7 @@
+//! Classifiers, explanations and knowledge.
+
+mod contract;
+mod explanations;
+mod reference;
+mod tables;
+mod training;

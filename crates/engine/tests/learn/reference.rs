@@ -1,0 +1,74 @@
+//! Agreement with scikit-learn and shap on the models of `reference.py`: boosting, a forest and a logistic regression.
+
+use std::sync::Arc;
+
+use serde::Deserialize;
+use tunelab_engine::explain::{Comparison, Dependence, Permutation, Shap};
+use tunelab_engine::learn::{Kind, Model};
+use tunelab_engine::observations::Observations;
+use tunelab_engine::space::Domain;
+
+use crate::tables::{assert_close, space, train};
+
+const DOMAIN: Domain = Domain::Integer { min: 0.0, max: 7.0 };
+
+#[derive(Deserialize)]
+struct Reference {
+    observations: Observations,
+    cases: Vec<Case>,
+}
+
+#[derive(Deserialize)]
+struct Case {
+    /// The logistic regression is not given, but fitted again here.
+    model: Option<Arc<Model>>,
+    pdp: Vec<f64>,
+    ice: Vec<Vec<f64>>,
+    base: f64,
+    shap: Vec<Vec<f64>>,
+    importance: Vec<f64>,
+    deviation: Vec<f64>,
+}
+
+fn for_each_case(check: fn(&Arc<Model>, &Observations, &Case)) {
+    let Reference { observations, cases } = serde_json::from_str(include_str!("reference.json")).unwrap();
+    let logistic = train(&space(vec![DOMAIN; 5], 1), &observations, Some(Kind::Logistic));
+    assert_eq!(cases.len(), 3);
+    cases.iter().for_each(|case| check(case.model.as_ref().unwrap_or(&logistic.models[0]), &observations, case));
+}
+
+#[test]
+fn ice_and_pdp_agree_with_scikit_learn() {
+    for_each_case(|model, observations, case| {
+        let shown: Vec<usize> = (0..case.ice.len()).collect();
+        let curves =
+            Dependence::new(&[model.predictor()], &observations.points(), &shown, 1, &DOMAIN.grid(100)).summary;
+        assert_close(&curves.mean, &case.pdp, 1e-5);
+        assert_close(&curves.rows.concat().into_iter().map(f64::from).collect::<Vec<_>>(), &case.ice.concat(), 1e-5);
+    });
+}
+
+#[test]
+fn shap_values_agree_with_shap() {
+    for_each_case(|model, observations, case| {
+        // A few points are solved one by one, and many through a table of all patterns.
+        for rows in [case.shap.len(), observations.len()] {
+            let shap = Shap::of_model(model, observations, observations.select(0..rows).points(), 1 << 12, 1);
+            assert_close(&[shap.base], &[case.base], 1e-5);
+            shap.values.rows().zip(&case.shap).for_each(|(got, want)| assert_close(got, want, 1e-5));
+        }
+    });
+}
+
+#[test]
+fn permutation_importance_agrees_with_scikit_learn_within_its_spread() {
+    for_each_case(|model, observations, case| {
+        let ours = Permutation::new(&[(&**model, observations.clone())], 0, &[0, 1, 2, 3, 4], 1);
+        for ((ours, &mean), deviation) in
+            ours.importance(Comparison::Difference).iter().zip(&case.importance).zip(&case.deviation)
+        {
+            // The mean of ten shuffles has a standard error of a third of their deviation.
+            assert_close(&[ours.mean, ours.deviation], &[mean, *deviation], deviation + 1e-9);
+        }
+    });
+}
