@@ -1,10 +1,13 @@
 //! A logistic simulator whose variables, true effects and correlations can be edited.
 
+use std::sync::Arc;
+
 use nalgebra::DMatrix;
 use rand::RngExt;
 use rand_distr::StandardNormal;
 use serde::{Deserialize, Serialize};
 
+use super::World;
 use crate::numeric::sigmoid;
 use crate::observations::Observations;
 use crate::predictor::Predictor;
@@ -55,10 +58,6 @@ pub enum ScenarioError {
 }
 
 impl Simulator {
-    pub fn space(&self) -> SemanticSpace {
-        SemanticSpace { variables: self.variables.clone(), requirements: vec![self.requirement.clone()] }
-    }
-
     /// A variable's true coefficients as a regression reports them: per unit, or per level after the first.
     pub fn coefficients(&self, variable: usize) -> Vec<f64> {
         let domain = &self.variables[variable].domain;
@@ -116,9 +115,10 @@ impl Simulator {
     fn copula(&self) -> Result<DMatrix<f64>, ScenarioError> {
         let count = self.variables.len();
         let mut matrix = DMatrix::identity(count, count);
-        for &Correlation { first, second, coefficient } in &self.correlations {
-            // The diagonal is not zero, so this also refuses a variable tied to itself.
-            if !(coefficient.abs() < 1.0 && matrix.get((first, second)) == Some(&0.0)) {
+        for (index, &Correlation { first, second, coefficient }) in self.correlations.iter().enumerate() {
+            let same = |other: &Correlation| [(first, second), (second, first)].contains(&(other.first, other.second));
+            let new = first != second && first.max(second) < count && !self.correlations[..index].iter().any(same);
+            if !(new && coefficient.abs() < 1.0) {
                 return Err(ScenarioError::Correlation);
             }
             (matrix[(first, second)], matrix[(second, first)]) = (coefficient, coefficient);
@@ -126,7 +126,35 @@ impl Simulator {
         Ok(matrix.cholesky().ok_or(ScenarioError::Contradiction)?.unpack())
     }
 
-    pub(super) fn simulate(&self, rows: usize, random: &mut Random) -> Observations {
+    fn log_odds(&self, point: &[f64]) -> f64 {
+        let terms = self.variables.iter().zip(&self.effects).zip(point).map(|((variable, effects), &value)| {
+            match variable.domain {
+                Domain::Categorical { .. } => (value as usize).checked_sub(1).map_or(0.0, |level| effects[level]),
+                _ => effects[0] * (variable.domain.position(value) - 0.5),
+            }
+        });
+        self.baseline + terms.sum::<f64>()
+    }
+}
+
+impl World for Simulator {
+    fn title(&self) -> String {
+        self.title.clone()
+    }
+
+    fn space(&self) -> SemanticSpace {
+        SemanticSpace { variables: self.variables.clone(), requirements: vec![self.requirement.clone()] }
+    }
+
+    fn start(&self) -> Vec<f64> {
+        self.start.clone()
+    }
+
+    fn truth(&self) -> Vec<Arc<dyn Predictor>> {
+        vec![Arc::new(self.clone())]
+    }
+
+    fn simulate(&self, rows: usize, random: &mut Random) -> Observations {
         let factor = self.copula().expect("the scenario was validated");
         let mut observations = Observations::empty(&self.space());
         let (mut normals, mut point) = (self.start.clone(), self.start.clone());
@@ -139,16 +167,6 @@ impl Simulator {
             observations.push(&point, &[random.random::<f64>() < sigmoid(self.log_odds(&point))]);
         }
         observations
-    }
-
-    fn log_odds(&self, point: &[f64]) -> f64 {
-        let terms = self.variables.iter().zip(&self.effects).zip(point).map(|((variable, effects), &value)| {
-            match variable.domain {
-                Domain::Categorical { .. } => (value as usize).checked_sub(1).map_or(0.0, |level| effects[level]),
-                _ => effects[0] * (variable.domain.position(value) - 0.5),
-            }
-        });
-        self.baseline + terms.sum::<f64>()
     }
 }
 

@@ -1,0 +1,80 @@
+//! The rescue robot's mission: navigate, detect an obstacle, classify it, then brake or manoeuvre.
+
+use super::mission::{Blueprint, Bound, Mission, row};
+use crate::numeric::sigmoid;
+use crate::space::Preference::{High, Low};
+use crate::space::{Domain, Variable};
+
+const NAVIGATE: usize = 0;
+const APPROACH: usize = 1;
+const DETECTED: usize = 2;
+const MISCLASSIFIED: usize = 3;
+const DECIDE: usize = 4;
+const BRAKE: usize = 5;
+const MANOEUVRE: usize = 6;
+const TOO_CLOSE: usize = 7;
+const CRASH: usize = 8;
+const STRANDED: usize = 9;
+const DONE: usize = 10;
+
+pub static BLUEPRINT: Blueprint = Blueprint {
+    name: "robot",
+    title: "Robot mission",
+    description: "A rescue robot must spot an obstacle, tell whether it is a person and stop or swerve, on one battery.",
+    variables,
+    controllable: 4,
+    bounds: &[
+        Bound::new("keeps its distance", TOO_CLOSE, [26, 22, 18]),
+        Bound::new("recognises people", MISCLASSIFIED, [16, 13, 10]),
+        Bound::new("avoids a crash", CRASH, [7, 5, 3]),
+        Bound::new("arrives with charge", STRANDED, [18, 15, 12]),
+    ],
+    mission,
+};
+
+fn variables() -> Vec<(Variable, f64)> {
+    let percent = || Domain::Continuous { min: 0.0, max: 100.0 };
+    vec![
+        row("cruise speed", percent(), "%", Some(High), 75.0),
+        row("image resolution", percent(), "%", Some(Low), 35.0),
+        row("illuminance", percent(), "%", Some(Low), 40.0),
+        row("controls responsiveness", percent(), "%", Some(Low), 45.0),
+        row("power", Domain::Integer { min: 0.0, max: 100.0 }, "%", Some(High), 70.0),
+        row("smoke intensity", percent(), "%", Some(Low), 30.0),
+        row("obstacle size", percent(), "%", Some(Low), 50.0),
+        row("obstacle distance", percent(), "%", Some(High), 55.0),
+        row("firm obstacle", Domain::categorical(&["No", "Yes"]), "", None, 1.0),
+    ]
+}
+
+fn mission(positions: &[f64]) -> Mission {
+    let &[speed, resolution, light, response, power, smoke, size, distance, firm] = positions else {
+        unreachable!("a point has one value per variable")
+    };
+    // The lamp helps less and less, and in smoke it glares. Speed blurs the image.
+    let visibility = light / (light + 0.25) * (1.0 - 0.55 * smoke * smoke) - 0.3 * smoke * light * light;
+    let detail = resolution / (resolution + 0.3) * (1.0 - 0.3 * speed * speed);
+    // Crawling takes too long, and everything that helps the robot to see or steer drains it.
+    let crawl = 0.25 / (speed + 0.25);
+    let drain = 2.6 * crawl + 0.9 * light * light + 0.8 * resolution * resolution + 0.7 * response * response;
+    let momentum = speed * speed * (0.7 + 0.6 * power);
+    let agility = response / (response + 0.3);
+
+    let stranded = sigmoid(-3.1 + drain - 1.8 * power.sqrt());
+    let unseen = sigmoid(0.3 - 3.4 * visibility - 1.6 * detail - 1.2 * size.sqrt());
+    let mistaken = sigmoid(0.6 - 3.6 * detail - 2.2 * visibility - 0.7 * size + 1.2 * distance * distance);
+    let late = sigmoid(-0.6 + 3.0 * momentum - 3.0 * agility - 1.6 * distance.sqrt());
+    let clipped = sigmoid(-1.0 + 1.6 * momentum - 3.4 * agility + 1.8 * size * size);
+    let hard = sigmoid(-2.2 + 2.2 * momentum + 1.0 * firm);
+
+    let mut mission = Mission::start();
+    mission.leave(NAVIGATE, &[(STRANDED, stranded), (NAVIGATE, 0.3 * smoke)], APPROACH);
+    mission.leave(APPROACH, &[(TOO_CLOSE, unseen)], DETECTED);
+    mission.leave(DETECTED, &[(MISCLASSIFIED, mistaken)], DECIDE);
+    mission.leave(MISCLASSIFIED, &[(TOO_CLOSE, 0.2)], DECIDE);
+    mission.leave(DECIDE, &[(BRAKE, 0.3 + 0.5 * distance)], MANOEUVRE);
+    mission.leave(BRAKE, &[(TOO_CLOSE, late)], DONE);
+    mission.leave(MANOEUVRE, &[(TOO_CLOSE, clipped)], DONE);
+    mission.leave(TOO_CLOSE, &[(CRASH, hard)], DONE);
+    mission
+}
