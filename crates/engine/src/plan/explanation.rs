@@ -1,42 +1,39 @@
 //! A plan in plain words.
 
-use super::Plan;
-use crate::numeric::metrics::argsort;
+use super::{Plan, Problem};
+use crate::numeric::argsort;
 use crate::space::{SemanticSpace, Variable};
 
 /// More changes than this are counted, not named.
 const MOST_NAMED: usize = 4;
 
-pub fn explain(space: &SemanticSpace, state: &[f64], plan: &Plan) -> String {
+pub fn explain(problem: &Problem, plan: &Plan) -> String {
+    let space = problem.space();
     let subject = match space.requirements.as_slice() {
         [only] => format!("the chance of \"{}\"", only.name),
         all => format!("the chance of meeting all {} requirements", all.len()),
     };
     let (before, after) = (percent(plan.before.iter().product()), percent(plan.probability()));
-    let changes = changes(space, state, &plan.point);
+    let changes = changes(space, &problem.state, &plan.point);
     if plan.valid {
         return match changes {
             None => format!("Change nothing: {subject} is already {after}."),
-            Some(changes) => {
-                let changes = changes[..1].to_uppercase() + &changes[1..];
-                format!("{changes}. This takes {subject} from {before} to {after}.")
-            }
+            Some(changes) => format!("{}. This takes {subject} from {before} to {after}.", capitalised(&changes)),
         };
     }
-    let weakest = space.requirements.iter().zip(&plan.probabilities).map(|(requirement, p)| p - requirement.target);
-    let weakest = argsort(&weakest.collect::<Vec<_>>())[0];
-    let (requirement, reached) = (&space.requirements[weakest], percent(plan.probabilities[weakest]));
-    let target = percent(requirement.target);
-    let reached = if reached == target { format!("just under {target}") } else { reached };
+    let weakest = problem.weakest(&plan.probabilities);
+    let requirement = &space.requirements[weakest];
+    let (target, reached) = (percent(requirement.target), short_of(plan.probabilities[weakest], requirement.target));
+    let goal = if space.requirements.len() == 1 { format!("the {target} target") } else { "every target".into() };
     format!(
-        "No configuration found reaches the {target} target for \"{}\". The safest is to {}, which leaves it at {reached}.",
-        requirement.name,
+        "No configuration found reaches {goal}. The safest is to {}, which leaves \"{}\" at {reached}.",
         changes.as_deref().unwrap_or("change nothing"),
+        requirement.name,
     )
 }
 
 /// The changes as one clause, largest first.
-fn changes(space: &SemanticSpace, from: &[f64], to: &[f64]) -> Option<String> {
+pub fn changes(space: &SemanticSpace, from: &[f64], to: &[f64]) -> Option<String> {
     let sizes = space.variables.iter().enumerate().map(|(at, variable)| -variable.domain.distance(from[at], to[at]));
     let mut changed = argsort(&sizes.collect::<Vec<_>>());
     changed.retain(|&at| from[at] != to[at]);
@@ -50,7 +47,7 @@ fn changes(space: &SemanticSpace, from: &[f64], to: &[f64]) -> Option<String> {
     Some(if clauses.is_empty() { last } else { format!("{} and {last}", clauses.join(", ")) })
 }
 
-fn change(variable: &Variable, from: f64, to: f64) -> String {
+pub fn change(variable: &Variable, from: f64, to: f64) -> String {
     let Variable { name, domain, unit, .. } = variable;
     if let Some(levels) = domain.levels() {
         return format!("switch {name} from {} to {}", levels[from as usize], levels[to as usize]);
@@ -65,6 +62,17 @@ fn change(variable: &Variable, from: f64, to: f64) -> String {
     format!("{verb} {name} from {from:.decimals$} to {to:.decimals$}{gap}{unit}")
 }
 
-fn percent(probability: f64) -> String {
+pub fn percent(probability: f64) -> String {
     format!("{}%", (100.0 * probability).round() as u32)
+}
+
+/// A probability under a target, never rounded so that it reads as the target.
+pub fn short_of(probability: f64, target: f64) -> String {
+    let (reached, target) = (percent(probability), percent(target));
+    if reached == target { format!("just under {target}") } else { reached }
+}
+
+/// A clause that starts with one of our own verbs, as the start of a sentence.
+pub fn capitalised(clause: &str) -> String {
+    clause[..1].to_uppercase() + &clause[1..]
 }

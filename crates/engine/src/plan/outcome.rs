@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Goal;
 use crate::space::Points;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,6 +33,15 @@ impl Plan {
     pub fn probability(&self) -> f64 {
         self.probabilities.iter().product()
     }
+
+    /// What a goal makes of a valid plan; higher is better.
+    pub fn quality(&self, goal: Goal) -> f64 {
+        match goal {
+            Goal::Balanced => -self.objective,
+            Goal::Preferred => self.score,
+            Goal::Safest => self.probability(),
+        }
+    }
 }
 
 /// Why a search ended.
@@ -52,6 +62,49 @@ pub enum Trace {
     None,
     /// Each generation's population, fittest first.
     Generations(Vec<Points>),
+    /// NSGA-III's last non-dominated front.
+    Front(Vec<FrontPoint>),
+    /// XDA's neighbours, then the climbs and descents that led to the plan.
+    Steps(Vec<Step>),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FrontPoint {
+    pub point: Vec<f64>,
+    /// That all requirements hold.
+    pub probability: f64,
+    pub score: f64,
+    pub valid: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Step {
+    pub action: Action,
+    /// Where the step ends.
+    pub point: Vec<f64>,
+    pub probabilities: Vec<f64>,
+    pub valid: bool,
+    /// The curve that the step moved along.
+    pub curve: Option<SummaryCurve>,
+    pub caption: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Action {
+    /// Tries the configuration of a nearby observation in the present environment.
+    Neighbour { row: usize },
+    /// Moves a variable to the peak of its summary curve.
+    Climb { variable: usize, from: f64 },
+    /// Moves a variable toward its preferred end. `stopped_by` is the requirement that one more step would break.
+    Descend { variable: usize, from: f64, stopped_by: Option<usize> },
+}
+
+/// The product over the requirements of one observation's ICE curves.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SummaryCurve {
+    pub variable: usize,
+    pub values: Vec<f64>,
+    pub heights: Vec<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error, Serialize, Deserialize)]
@@ -64,10 +117,6 @@ pub enum PlanError {
     EmptyRange(String),
     #[error("the present state has no usable value for \"{0}\"")]
     State(String),
-    #[error("the weights and the penalty must be numbers from 0 to a million")]
-    Weights,
-    #[error("caution must lie between 0 and 1")]
-    Caution,
     #[error("\"{name}\" is not one of {known}")]
     Unknown { name: String, known: String },
 }

@@ -7,13 +7,16 @@ use serde::{Deserialize, Serialize};
 
 use super::PlanError;
 
+const LARGEST_WEIGHT: f64 = 1e6;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Settings {
     pub goal: Goal,
     pub weights: Weights,
     /// By variable. Variables past the end are free.
     pub limits: Vec<Limit>,
-    /// From 0, which trusts the mean prediction, to 1, which trusts its lower bound. `None` suits it to the predictor.
+    /// From 0, which trusts the mean prediction, to 1, which trusts its lower bound. `None` leaves it to the planner.
     pub caution: Option<f64>,
     pub seed: u64,
     /// Whether to record the search for display.
@@ -22,6 +25,7 @@ pub struct Settings {
 
 /// What makes one valid plan better than another. Any valid plan is better than any other.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Goal {
     /// TUNE's weighted sum of risk and cost.
     #[default]
@@ -34,6 +38,7 @@ pub enum Goal {
 
 /// TUNE's scalarisation (Eq. 11 and 12).
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Weights {
     /// w1
     pub probability: f64,
@@ -45,6 +50,7 @@ pub struct Weights {
 
 /// How far the planner may move a configuration variable.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Limit {
     #[default]
     Free,
@@ -70,15 +76,13 @@ impl Weights {
 }
 
 impl Settings {
-    pub(super) fn validate(&self) -> Result<(), PlanError> {
+    /// The same settings with every number in its range, whatever a damaged link held.
+    pub(super) fn tamed(&self) -> Self {
+        let tame = |value: f64, most| if value.is_nan() { 0.0 } else { value.clamp(0.0, most) };
         let Weights { probability, cost, penalty } = self.weights;
-        if ![probability, cost, penalty].iter().all(|weight| (0.0..=1e6).contains(weight)) {
-            return Err(PlanError::Weights);
-        }
-        if self.caution.is_some_and(|caution| !(0.0..=1.0).contains(&caution)) {
-            return Err(PlanError::Caution);
-        }
-        Ok(())
+        let [probability, cost, penalty] = [probability, cost, penalty].map(|weight| tame(weight, LARGEST_WEIGHT));
+        let caution = self.caution.map(|caution| tame(caution, 1.0));
+        Self { weights: Weights { probability, cost, penalty }, caution, ..self.clone() }
     }
 }
 

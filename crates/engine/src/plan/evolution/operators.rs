@@ -2,7 +2,7 @@
 
 use rand::RngExt;
 
-use super::gene::Gene;
+use crate::plan::gene::{Gene, draw};
 use crate::random::Random;
 use crate::space::Points;
 
@@ -18,12 +18,12 @@ pub struct Operators<'a> {
     pub mutation: f32,
 }
 
-/// One uniform configuration.
-pub fn draw(genes: &[Gene], random: &mut Random) -> Vec<f64> {
-    genes.iter().map(|gene| gene.domain.sample(random)).collect()
-}
+impl<'a> Operators<'a> {
+    /// The usual choice of many-objective searches: simulated binary crossover, and about one mutation a child.
+    pub fn blending(genes: &'a [Gene]) -> Self {
+        Self { genes, blend: true, mutation: 1.0 / genes.len().max(2) as f32 }
+    }
 
-impl Operators<'_> {
     /// The present configuration, so that leaving a variable alone is within reach, and uniform draws.
     pub fn populate(&self, size: usize, random: &mut Random) -> Points {
         let mut population = Points::single(&self.genes.iter().map(|gene| gene.present).collect::<Vec<_>>());

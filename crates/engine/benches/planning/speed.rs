@@ -1,0 +1,37 @@
+//! The time that one plan takes, posing the problem included.
+
+use std::time::Instant;
+
+use tunelab_engine::learn::Kind;
+use tunelab_engine::plan::{Goal, Planner};
+
+use crate::{learnt, plan, violations};
+
+const CASES: usize = 40;
+
+pub fn per_plan(seed: u64) {
+    println!("\nMilliseconds per plan: median, 95th percentile, and mean evaluations");
+    let set_ups: [(&str, Kind, &[Planner]); 6] = [
+        ("rescue-robot", Kind::Bma, &[Planner::Direct, Planner::Genetic]),
+        ("robot", Kind::Average, &[Planner::Direct]),
+        ("robot-doubled", Kind::Average, &[Planner::Direct]),
+        ("uav-doubled", Kind::Average, &[Planner::Direct]),
+        ("robot", Kind::Boosting, &Planner::ALL),
+        ("uav", Kind::Boosting, &[Planner::Xdav2Shap, Planner::Nsga3]),
+    ];
+    for (name, kind, planners) in set_ups {
+        let knowledge = learnt(name, kind, seed);
+        let states = violations(&knowledge, CASES, seed);
+        for &planner in planners {
+            let (mut times, mut evaluations) = (Vec::new(), 0);
+            for state in &states {
+                let start = Instant::now();
+                evaluations += plan(planner, Goal::Balanced, &knowledge, state).evaluations;
+                times.push(start.elapsed().as_secs_f64() * 1e3);
+            }
+            times.sort_by(f64::total_cmp);
+            let (median, slow, evaluations) = (times[CASES / 2], times[CASES * 95 / 100 - 1], evaluations / CASES);
+            println!("  {name:14} {kind:9} {planner:18} {median:7.2} {slow:7.2} {evaluations:6}");
+        }
+    }
+}
