@@ -6,13 +6,20 @@ cells <- read.csv(file, colClasses = "character", na.strings = character(), enco
 x <- lapply(seq_along(variables), function(j) {
   if (categorical[j]) factor(cells[[j]]) else as.vector(scale(as.numeric(cells[[j]])))
 })
-varies <- vapply(x, function(column) length(unique(column)) > 1, logical(1))
-x <- setNames(as.data.frame(x[varies]), paste0("x", which(varies)))
+names(x) <- paste0("x", seq_along(x))
+x <- as.data.frame(x[vapply(x, function(column) length(unique(column)) > 1, logical(1))])
+
+# A variable that only repeats an earlier one is left out, as a constant one is.
+rank_of <- function(columns) qr(model.matrix(~., x[columns]))$rank
+repeats <- function(j, i) rank_of(j) == rank_of(i) && rank_of(c(i, j)) == rank_of(i)
+x <- x[vapply(seq_along(x), function(j) !any(vapply(seq_len(j - 1), repeats, logical(1), j = j)), logical(1))]
+used <- variables[as.integer(substring(names(x), 2))]
 variable_of <- attr(model.matrix(~., x), "assign")
 exhaustive <- length(variable_of) <= 17
 
 for (r in seq_along(requirements)) {
   y <- as.integer(cells[[length(variables) + r]] == "true")
+  if (all(y == y[1])) next
   fit <- bas.glm(y ~ .,
     data = cbind(x, y), family = binomial(), betaprior = bic.prior(length(y)), modelprior = uniform(),
     method = if (exhaustive) "deterministic" else "MCMC", MCMC.iterations = 20000, force.heredity = !exhaustive
@@ -23,5 +30,5 @@ for (r in seq_along(requirements)) {
   weight <- exp(fit$logmarg[whole] - max(fit$logmarg[whole]))
   inclusion <- colSums(share[whole, -1, drop = FALSE] * weight) / sum(weight)
   cat("Inclusion probabilities for", requirements[r], "\n")
-  print(data.frame(variable = variables[varies], inclusion), digits = 8, row.names = FALSE)
+  print(data.frame(variable = used, inclusion), digits = 8, row.names = FALSE)
 }

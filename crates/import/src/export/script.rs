@@ -10,6 +10,7 @@ pub fn r_script(space: &SemanticSpace, csv_name: &str) -> String {
     let requirements = vector(space.requirements.iter().map(|requirement| literal(&requirement.name)));
     format!(
         "# Repeats Tunelab's Bayesian model averaging: BIC weights under a uniform prior over models.\n\
+         # The two differ on separated data, which only Tunelab penalises, and on tables too wide to enumerate.\n\
          file <- {}\nvariables <- {variables}\ncategorical <- {categorical}\nrequirements <- {requirements}\n\n{}",
         literal(csv_name),
         include_str!("analysis.R")
