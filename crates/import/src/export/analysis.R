@@ -9,10 +9,11 @@ x <- lapply(seq_along(variables), function(j) {
 names(x) <- paste0("x", seq_along(x))
 x <- as.data.frame(x[vapply(x, function(column) length(unique(column)) > 1, logical(1))])
 
-# A variable that only repeats an earlier one is left out, as a constant one is.
-rank_of <- function(columns) qr(model.matrix(~., x[columns]))$rank
-repeats <- function(j, i) rank_of(j) == rank_of(i) && rank_of(c(i, j)) == rank_of(i)
-x <- x[vapply(seq_along(x), function(j) !any(vapply(seq_len(j - 1), repeats, logical(1), j = j)), logical(1))]
+# A variable that only repeats wider or earlier ones is left out, as a constant one is.
+x <- x[order(-pmax(vapply(x, nlevels, integer(1)), 2))]
+design <- model.matrix(~., x)
+independent <- with(qr(design), pivot[seq_len(rank)])
+x <- x[unique(attr(design, "assign")[independent])[-1]]
 used <- variables[as.integer(substring(names(x), 2))]
 variable_of <- attr(model.matrix(~., x), "assign")
 exhaustive <- length(variable_of) <= 17
