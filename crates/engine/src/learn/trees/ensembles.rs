@@ -18,8 +18,8 @@ const FOREST_TREES: usize = 64;
 const FOREST: Shape = Shape { rows: 3.0, rate: 1.0 / FOREST_TREES as f32, variables: 0.4, ..LONE };
 
 /// The numbers of trees at which boosting may stop.
-const ROUNDS: [usize; 10] = [8, 16, 28, 44, 64, 96, 136, 192, 256, 352];
-const BOOSTED: Shape = Shape { leaves: 8, rows: 4.0, ridge: 2.0, rate: 0.08, variables: 0.5 };
+const ROUNDS: [usize; 10] = [8, 16, 24, 32, 48, 72, 104, 152, 216, 304];
+const BOOSTED: Shape = Shape { leaves: 8, rows: 4.0, ridge: 2.0, rate: 0.1, variables: 0.5 };
 
 /// The most rows that one tree of an ensemble draws.
 const MOST_DRAWN: usize = 5000;
@@ -78,6 +78,7 @@ impl Trees {
 
 /// The base rate, and the squared error's expansion around it. On two outcomes its splits are those of Gini's index.
 fn squared_error(sample: &Sample) -> (f64, Vec<Moments>) {
-    let base = base_rate(sample.outcomes());
+    // In sixteenths every sum of residuals is exact, so rounding cannot carry a probability past 0 or 1.
+    let base = (16.0 * base_rate(sample.outcomes())).round().clamp(1.0, 15.0) / 16.0;
     (base, sample.outcomes().iter().map(|&held| moments(f64::from(held) - base, 1.0)).collect())
 }
