@@ -1,8 +1,10 @@
 //! Tunelab on the command line: results go to standard output; notes, progress and errors to standard error.
 
+mod analyze;
 mod data;
 mod export;
 mod files;
+mod fit;
 mod pool;
 mod simulate;
 
@@ -23,6 +25,10 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Average every logistic model: which variables matter, and which models explain the data
+    Analyze(analyze::Args),
+    /// Fit one logistic regression
+    Fit(fit::Args),
     /// Write a table as it was understood: clean CSV, its space file, or an R script
     Export(export::Args),
     /// Write observations of a built-in scenario, as CSV
@@ -31,6 +37,8 @@ enum Command {
 
 fn run(command: Command) -> Result<()> {
     let output = match command {
+        Command::Analyze(args) => analyze::run(args),
+        Command::Fit(args) => fit::run(args),
         Command::Export(args) => export::run(args),
         Command::Simulate(args) => simulate::run(args),
     }?;

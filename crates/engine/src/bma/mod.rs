@@ -34,6 +34,8 @@ pub use self::error::{Error, MOST_CELLS, MOST_COLUMNS, MOST_ROWS, MOST_VARIABLES
 pub use self::note::Note;
 pub use self::regression::{Regression, Term, fit};
 pub use self::settings::{Evidence, Method, ModelPrior, Settings};
-pub use self::summary::{ChainTrace, Coefficient, RankedModel, Search, SizeShare, Slab, Summary, VariableSummary};
+pub use self::summary::{
+    ChainTrace, Coefficient, INTERCEPT, RankedModel, Search, SizeShare, Slab, Summary, VariableSummary,
+};
 pub use self::validation::{Comparison, PathPoint, Scores, compare, inclusion_path};
 pub use self::walk::{Step, Walk, WalkModel, walk};

@@ -7,7 +7,8 @@ use super::encoding::Contrast;
 use super::fitter::Precision;
 use super::posterior::{Moments, alone};
 use super::study::{Scope, Study};
-use super::{Average, Error, Note, Slab};
+use super::summary::coefficient_name;
+use super::{Average, Error, INTERCEPT, Note, Slab};
 use crate::job::{Inline, finish};
 use crate::numeric::{Z_95, normal_cdf};
 use crate::observations::Observations;
@@ -52,11 +53,7 @@ pub struct Term {
 impl Term {
     /// Such as `intercept`, `speed` or `smoke: thick`.
     pub fn name(&self, space: &SemanticSpace) -> String {
-        let Some(variable) = self.variable.map(|index| &space.variables[index]) else { return "intercept".into() };
-        match self.level.zip(variable.domain.levels()) {
-            Some((level, levels)) => format!("{}: {}", variable.name, levels[level]),
-            None => variable.name.clone(),
-        }
+        self.variable.map_or(INTERCEPT.into(), |index| coefficient_name(&space.variables[index], self.level))
     }
 }
 

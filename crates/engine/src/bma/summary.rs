@@ -4,6 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::Note;
 use crate::predictor::Interval;
+use crate::space::Variable;
+
+/// The name of the coefficient that belongs to no variable.
+pub const INTERCEPT: &str = "intercept";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Summary {
@@ -54,6 +58,20 @@ pub struct Coefficient {
     /// Multiplying by this gives log odds per standard deviation of a number. It is 1 for a level.
     pub scale: f64,
     pub slab: Slab,
+}
+
+impl Coefficient {
+    /// Such as `speed` or `smoke: thick`.
+    pub fn name(&self, variable: &Variable) -> String {
+        coefficient_name(variable, self.level)
+    }
+}
+
+pub(super) fn coefficient_name(variable: &Variable, level: Option<usize>) -> String {
+    match level.zip(variable.domain.levels()) {
+        Some((level, levels)) => format!("{}: {}", variable.name, levels[level]),
+        None => variable.name.clone(),
+    }
 }
 
 /// A coefficient's posterior given that its variable is in, taken as normal. The rest is a spike at zero.
