@@ -11,6 +11,9 @@ use crate::learn::sample::Sample;
 use crate::numeric::argsort;
 use crate::random::Random;
 
+/// One pass over a node's rows fills the histograms of this many variables.
+const TOGETHER: usize = 2;
+
 /// A row's or a group's residual, curvature and count, which one instruction adds.
 pub type Moments = f32x4;
 
@@ -111,7 +114,7 @@ impl Grower {
                 |best: usize, index: usize| if nodes[index].split.gain > nodes[best].split.gain { index } else { best };
             let index = (1..nodes.len()).fold(0, better);
             let (node, split) = (&nodes[index], nodes[index].split);
-            if split.gain == 0.0 {
+            if split.gain <= 0.0 {
                 break;
             }
             let middle =
@@ -142,41 +145,66 @@ impl Grower {
     }
 
     fn best_split(&mut self, shape: Shape, node: &Node, moments: &[Moments], rows: &[u32]) -> Split {
-        let mut best = Split::default();
         if node.depth == DEEPEST || count(node.sum) < 2.0 * shape.rows {
-            return best;
+            return Split::default();
         }
+        let all = self.candidates.len();
+        let drawn = ((all as f64 * shape.variables).round() as usize).max(1).next_multiple_of(TOGETHER).min(all);
+        draw_to_front(&mut self.candidates, drawn, &mut self.random);
         // Rounding alone must not split a pure node.
         let whole = shape.worth(node.sum) * (1.0 + 1e-5) + 1e-6;
-        let all = self.candidates.len();
-        for draw in 0..((all as f64 * shape.variables).ceil() as usize).max(2).min(all) {
-            self.candidates.swap(draw, self.random.random_range(draw as u32..all as u32) as usize);
-            let variable = self.candidates[draw];
-            let (bins, column) = (&self.bins[variable], &self.columns[variable]);
-            let mut histogram = [Moments::ZERO; BINS];
-            for &row in &rows[node.rows.clone()] {
-                histogram[usize::from(column[row as usize]) % BINS] += moments[row as usize];
-            }
-            let (mut left, mut taken) = (Moments::ZERO, 0);
-            let mut take = |bin: usize| {
-                left += histogram[bin];
-                taken |= 1 << bin;
-                let right = node.sum - left;
-                let gain = shape.worth(left) + shape.worth(right) - whole;
-                if gain > best.gain && count(left) >= shape.rows && count(right) >= shape.rows {
-                    best = Split { gain, variable, bins: taken, left };
-                }
-            };
-            if bins.is_ordered() {
-                (0..bins.count()).for_each(take);
-            } else {
-                // The best division of levels is a cut through them in the order of their values (Fisher, 1958).
-                let values: Vec<f64> = histogram[..bins.count()].iter().map(|&bin| shape.value(bin).into()).collect();
-                argsort(&values).into_iter().for_each(&mut take);
+        let mut best = Split { gain: whole, ..Split::default() };
+        for group in self.candidates[..drawn].chunks(TOGETHER) {
+            let columns = std::array::from_fn(|index| &self.columns[group[index % group.len()]][..moments.len()]);
+            for (&variable, histogram) in group.iter().zip(&histograms(columns, moments, &rows[node.rows.clone()])) {
+                let histogram = &histogram[..self.bins[variable].count()];
+                let found = if self.bins[variable].is_ordered() {
+                    best_cut(shape, node.sum, histogram.iter().copied().enumerate(), best.gain)
+                } else {
+                    // The best division of levels is a cut through them in the order of their values (Fisher, 1958).
+                    let values: Vec<f64> = histogram.iter().map(|&bin| shape.value(bin).into()).collect();
+                    best_cut(shape, node.sum, argsort(&values).into_iter().map(|bin| (bin, histogram[bin])), best.gain)
+                };
+                best = found.map_or(best, |found| Split { variable, ..found });
             }
         }
-        best
+        Split { gain: best.gain - whole, ..best }
     }
+}
+
+/// Moves a uniform sample of `count` items to the front. Its draws are 32 bits wide on every platform.
+pub fn draw_to_front<T>(items: &mut [T], count: usize, random: &mut Random) {
+    (0..count).for_each(|draw| items.swap(draw, random.random_range(draw as u32..items.len() as u32) as usize));
+}
+
+fn histograms(columns: [&[u8]; TOGETHER], moments: &[Moments], rows: &[u32]) -> [[Moments; BINS]; TOGETHER] {
+    let mut histograms = [[Moments::ZERO; BINS]; TOGETHER];
+    for &row in rows {
+        let own = moments[row as usize];
+        for (histogram, column) in histograms.iter_mut().zip(columns) {
+            histogram[usize::from(column[row as usize]) % BINS] += own;
+        }
+    }
+    histograms
+}
+
+/// The cut through the bins whose two sides are worth most, if that is more than `worth`. Its gain is that worth.
+fn best_cut(shape: Shape, sum: Moments, bins: impl Iterator<Item = (usize, Moments)>, mut worth: f32) -> Option<Split> {
+    let (mut best, mut left, mut taken) = (None, Moments::ZERO, 0);
+    for (bin, group) in bins {
+        left += group;
+        taken |= 1 << bin;
+        let right = sum - left;
+        // The two sides' worths over one denominator, so that only a better cut costs a division.
+        let ([a, b, ..], [c, d, ..]) = (left.to_array(), right.to_array());
+        let (b, d) = (b + shape.ridge, d + shape.ridge);
+        let (numerator, denominator) = (a * a * d + c * c * b, b * d);
+        if numerator > worth * denominator && count(left) >= shape.rows && count(right) >= shape.rows {
+            worth = numerator / denominator;
+            best = Some(Split { gain: worth, variable: 0, bins: taken, left });
+        }
+    }
+    best
 }
 
 /// Moves the rows in `bins` to the front, without a branch to mispredict, and counts them.
