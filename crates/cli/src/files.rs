@@ -7,6 +7,8 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow};
 use tunelab_import::{Choice, Decimal, Error, ReadOptions, Table, limits};
 
+const HEADING: &str = "Reading (worked out from the file unless given)";
+
 /// The bytes of a file, or of standard input for `-`.
 pub fn bytes(path: &Path) -> Result<Vec<u8>> {
     let read = || -> Result<_> {
@@ -32,22 +34,21 @@ enum Mark {
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Reading (worked out from the file unless given)")]
 pub struct ReadArgs {
     /// The decimal mark, where a number such as 1,234 leaves it open
-    #[arg(long, value_name = "MARK")]
+    #[arg(long, value_name = "MARK", help_heading = HEADING)]
     decimal: Option<Mark>,
     /// The workbook's sheet
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", help_heading = HEADING)]
     sheet: Option<String>,
     /// One character, "tab" or "space"
-    #[arg(long, value_name = "CHARACTER", value_parser = separator)]
+    #[arg(long, value_name = "CHARACTER", value_parser = separator, help_heading = HEADING)]
     separator: Option<char>,
     /// The line that names the columns, or 0 if none does
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", help_heading = HEADING)]
     header_line: Option<u32>,
     /// A text encoding, such as windows-1250
-    #[arg(long, value_name = "LABEL")]
+    #[arg(long, value_name = "LABEL", help_heading = HEADING)]
     encoding: Option<String>,
 }
 

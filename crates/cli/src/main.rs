@@ -1,11 +1,15 @@
 //! Tunelab on the command line: results go to standard output; notes, progress and errors to standard error.
 
 mod analyze;
+mod cases;
 mod data;
 mod export;
 mod files;
 mod fit;
+mod knowledge;
+mod plan;
 mod pool;
+mod predict;
 mod simulate;
 
 use std::fmt::Display;
@@ -29,6 +33,10 @@ enum Command {
     Analyze(analyze::Args),
     /// Fit one logistic regression
     Fit(fit::Args),
+    /// Write each requirement's probability in each case, as CSV
+    Predict(predict::Args),
+    /// Write an adaptation for each case, as CSV
+    Plan(plan::Args),
     /// Write a table as it was understood: clean CSV, its space file, or an R script
     Export(export::Args),
     /// Write observations of a built-in scenario, as CSV
@@ -39,6 +47,8 @@ fn run(command: Command) -> Result<()> {
     let output = match command {
         Command::Analyze(args) => analyze::run(args),
         Command::Fit(args) => fit::run(args),
+        Command::Predict(args) => predict::run(args),
+        Command::Plan(args) => plan::run(args),
         Command::Export(args) => export::run(args),
         Command::Simulate(args) => simulate::run(args),
     }?;

@@ -25,7 +25,7 @@ mod words;
 pub use bind::{bind, cases};
 pub use error::{Choice, Error, Result};
 pub use export::{observations_csv, point_cells, r_script, write_csv};
-pub use number::Decimal;
+pub use number::{Decimal, format as number_cell};
 pub use preview::{ColumnPreview, Preview};
 pub use read::{ReadOptions, read};
 pub use schema::{Field, Satisfied, Schema, Usage};

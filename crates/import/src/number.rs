@@ -122,6 +122,6 @@ pub(crate) fn split_unit(text: &str) -> Option<(String, &str)> {
 }
 
 /// The shortest text that reads back as `value`.
-pub(crate) fn format(value: f64) -> String {
+pub fn format(value: f64) -> String {
     if value == 0.0 || (1e-5..1e16).contains(&value.abs()) { value.to_string() } else { format!("{value:e}") }
 }

@@ -1,6 +1,8 @@
 //! The command line, run as a user runs it.
 
 mod analyze;
+mod cases;
+mod options;
 mod simulate;
 
 use std::fs;
