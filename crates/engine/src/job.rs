@@ -49,6 +49,29 @@ impl Pool for Inline {
     }
 }
 
+/// A pool on which a whole job shows as one stage of a larger one.
+pub struct Part<'a, P> {
+    pub pool: &'a P,
+    pub label: &'a str,
+    pub span: Range<f64>,
+}
+
+impl<P: Pool> Pool for Part<'_, P> {
+    async fn map<S: Message, I: Message, O: Message>(
+        &self,
+        shared: &Arc<S>,
+        inputs: Vec<I>,
+        work: fn(&S, I) -> O,
+    ) -> Vec<O> {
+        self.pool.map(shared, inputs, work).await
+    }
+
+    fn stage(&self, _label: &str, span: Range<f64>) {
+        let at = |share: f64| self.span.start + share * (self.span.end - self.span.start);
+        self.pool.stage(self.label, at(span.start)..at(span.end));
+    }
+}
+
 /// Runs a job whose pool never waits, such as [`Inline`], to its end.
 pub fn finish<T>(job: impl Future<Output = T>) -> T {
     match pin!(job).poll(&mut Context::from_waker(Waker::noop())) {

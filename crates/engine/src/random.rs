@@ -1,6 +1,7 @@
 //! Seeded random streams. ChaCha gives the same numbers on every platform, so a shared link replays.
 
 use rand::SeedableRng;
+use rand::seq::SliceRandom;
 
 /// The engine's only generator.
 pub type Random = rand::rngs::ChaCha8Rng;
@@ -17,6 +18,14 @@ pub fn stream(seed: u64, purpose: &str, index: u64) -> Random {
     let mut random = Random::from_seed(key);
     random.set_stream(index);
     random
+}
+
+/// At most `count` rows in a random order, the satisfied first, so that dealing them gives each fold its share of both.
+pub fn stratify(outcomes: &[bool], count: usize, random: &mut Random) -> Vec<usize> {
+    let mut rows: Vec<usize> = (0..outcomes.len()).collect();
+    rows.shuffle(random);
+    let (held, failed): (Vec<usize>, Vec<usize>) = rows.into_iter().take(count).partition(|&row| outcomes[row]);
+    [held, failed].concat()
 }
 
 #[cfg(test)]

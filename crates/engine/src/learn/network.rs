@@ -212,13 +212,17 @@ impl Member {
     fn backpropagate(&mut self, inputs: &Inputs, batch: [usize; BATCH]) {
         inputs.tabulate(&self.weights, &mut self.table);
         let (table, layers) = (&self.table, &self.weights[inputs.knots.len()..]);
-        let hidden = batch.map(|row| {
-            let terms =
-                inputs.row(row).iter().map(|place| between(table[place.knot], table[place.knot + 1], place.share));
-            squareplus(terms.fold(layers[BIAS], |sum, term| sum + term))
-        });
         let intercept = inputs.base + layers[INTERCEPT].to_array()[0];
-        let mut fitted = hidden.map(|(value, _)| f64::from(intercept + total(value * layers[OUTPUT])));
+        let (mut hidden, mut fitted) = ([(f32x8::ZERO, f32x8::ZERO); BATCH], [0.0; BATCH]);
+        for (hidden, &row) in hidden.iter_mut().zip(&batch) {
+            let add = |sum, place: &Place| sum + between(table[place.knot], table[place.knot + 1], place.share);
+            hidden.0 = inputs.row(row).iter().fold(layers[BIAS], add);
+        }
+        // A loop of its own lets the slow square roots of many rows overlap.
+        for (hidden, fitted) in hidden.iter_mut().zip(&mut fitted) {
+            *hidden = squareplus(hidden.0);
+            *fitted = f64::from(intercept + total(hidden.0 * layers[OUTPUT]));
+        }
         sigmoid_in_place(&mut fitted);
 
         self.gradient.fill(f32x8::ZERO);

@@ -17,6 +17,12 @@ const PRIOR_PRECISION: f64 = 4.0;
 /// A member with less of the weight is not worth its time.
 const LEAST_SHARE: f64 = 0.06;
 
+/// About how many parameters the members spend on a variable.
+const PARAMETERS: usize = 4;
+
+/// When one outcome is very rare the members are all but constant, and their log odds vary by no more than this.
+const WIDEST_FLOOR: f64 = 1.0;
+
 /// A logistic regression of the outcomes on the members' held-out log odds, with no negative weight. The weights' sum
 /// and the intercept are free, which calibrates the result.
 #[derive(Clone, Debug, PartialEq)]
@@ -84,7 +90,7 @@ pub struct Stack {
     intercept: f64,
     /// The log odds of the base rate.
     base: f64,
-    /// The variance of the log odds where all members agree: that of a logistic regression on as many rows.
+    /// The variance of the log odds where all members agree: that of a regression of like freedom on as many rows.
     floor: f64,
     coverage: Arc<Coverage>,
 }
@@ -98,8 +104,8 @@ impl Stack {
         outcomes: &[bool],
     ) -> Self {
         let rate = base_rate(outcomes);
-        let floor = (variables + 1) as f64 / ((outcomes.len() + 1) as f64 * rate * (1.0 - rate));
-        Self { members, intercept, base: logit(rate), floor, coverage }
+        let floor = (PARAMETERS * variables + 1) as f64 / ((outcomes.len() + 1) as f64 * rate * (1.0 - rate));
+        Self { members, intercept, base: logit(rate), floor: floor.min(WIDEST_FLOOR), coverage }
     }
 
     pub(super) fn predict(&self, slice: Slice, points: &Points, caution: f64, out: &mut [f64]) {

@@ -1,6 +1,5 @@
 //! The training job: validate the candidates, choose or blend, and fit what was chosen on all rows.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -12,7 +11,7 @@ use super::report::{Report, RequirementReport, Score};
 use super::stack::{Blend, Stack};
 use super::validation::{HeldOut, Lesson, Subject, Validated};
 use crate::bma;
-use crate::job::{Message, Pool};
+use crate::job::{Part, Pool};
 use crate::numeric::metrics::surprise;
 use crate::numeric::{argsort, sigmoid};
 use crate::observations::Observations;
@@ -84,7 +83,13 @@ pub async fn train(
             parts.push(Arc::new(match (part.learner, averaged.get(requirement)) {
                 (Learner::Bma, Some(known)) => Model::Linear(known.clone()),
                 (Learner::Bma, None) => {
-                    let (settings, pool) = (&lesson.training.averaging, Within(pool, 0.95..1.0));
+                    let at = |done: usize| 0.95 + 0.05 * done as f64 / choices.len() as f64;
+                    let pool = Part {
+                        pool,
+                        label: "Averaging the logistic models",
+                        span: at(requirement)..at(requirement + 1),
+                    };
+                    let settings = &lesson.training.averaging;
                     let analysis = bma::analyze(space, observations, requirement, settings, &pool, |_| {}).await?;
                     Model::Linear(Arc::new(analysis.averaged))
                 }
@@ -217,24 +222,5 @@ impl Contest {
             scores: self.scores(),
             weights: members.map(|member| (member, share(member))).collect(),
         }
-    }
-}
-
-/// A pool on which a whole job fills one part of another's progress.
-struct Within<'a, P>(&'a P, Range<f64>);
-
-impl<P: Pool> Pool for Within<'_, P> {
-    async fn map<S: Message, I: Message, O: Message>(
-        &self,
-        shared: &Arc<S>,
-        inputs: Vec<I>,
-        work: fn(&S, I) -> O,
-    ) -> Vec<O> {
-        self.0.map(shared, inputs, work).await
-    }
-
-    fn stage(&self, label: &str, span: Range<f64>) {
-        let at = |share: f64| self.1.start + share * (self.1.end - self.1.start);
-        self.0.stage(label, at(span.start)..at(span.end));
     }
 }

@@ -3,7 +3,6 @@
 use std::iter::once;
 use std::sync::Arc;
 
-use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
 use super::kind::Learner;
@@ -18,10 +17,10 @@ use crate::job::{Inline, finish};
 use crate::numeric::argsort;
 use crate::numeric::metrics::log_loss;
 use crate::observations::Observations;
-use crate::random::stream;
+use crate::random::{stratify, stream};
 use crate::space::SemanticSpace;
 
-const FOLDS: usize = 5;
+const FOLDS: usize = 4;
 
 /// Classifiers learn from at most this many rows, drawn at random, which bounds every task.
 const MOST_ROWS: usize = 25_000;
@@ -47,11 +46,7 @@ pub struct Folds(Vec<usize>);
 
 impl Folds {
     pub fn new(outcomes: &[bool], seed: u64) -> Self {
-        let mut rows: Vec<usize> = (0..outcomes.len()).collect();
-        rows.shuffle(&mut stream(seed, "folds", 0));
-        rows.truncate(MOST_ROWS);
-        let (held, failed): (Vec<usize>, Vec<usize>) = rows.into_iter().partition(|&row| outcomes[row]);
-        Self([held, failed].concat())
+        Self(stratify(outcomes, MOST_ROWS, &mut stream(seed, "folds", 0)))
     }
 
     /// The folds that are used.

@@ -2,15 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::argsort;
+
 /// The least probability that an outcome is taken to have had, so that one confident miss is not infinitely bad.
 const LEAST_PROBABILITY: f64 = 1e-15;
-
-/// The indices that put `values` in rising order; equal values keep theirs.
-pub fn argsort(values: &[f64]) -> Vec<usize> {
-    let mut order: Vec<usize> = (0..values.len()).collect();
-    order.sort_by(|&a, &b| values[a].total_cmp(&values[b]));
-    order
-}
 
 /// The negative logarithm of the probability given to what happened.
 pub fn surprise(probability: f64, outcome: bool) -> f64 {

@@ -99,6 +99,15 @@ fn the_average_distrusts_a_region_without_observations() {
 }
 
 #[test]
+fn a_requirement_that_almost_always_holds_is_sure_but_not_certain() {
+    let mut observations = observe(&mixed(1), &draw(&mixed(1), 2000, 14), &[|_| 1.0]);
+    observations.outcomes[0][7] = false;
+    let learnt = train(&mixed(1), &observations, Some(Kind::Average));
+    assert!(learnt.report.requirements[0].scores.iter().all(|score| score.log_loss < 0.012), "{:?}", learnt.report);
+    assert!(learnt.models[0].interval(&observations.point(0)).unwrap().lower > 0.95);
+}
+
+#[test]
 fn a_tree_finds_a_set_of_levels_and_a_threshold() {
     let space =
         space(vec![Domain::categorical(&["a", "b", "c", "d", "e"]), Domain::Integer { min: 0.0, max: 20.0 }], 1);

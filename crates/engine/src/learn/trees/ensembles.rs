@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use rand::RngExt;
 
-use super::grow::{Grower, Moments, Shape, moments};
+use super::grow::{Grower, Moments, Shape, draw_to_front, moments};
 use super::{Leaf, Scale, Trees};
 use crate::learn::sample::{Sample, base_rate};
 use crate::numeric::{logit, sigmoid_in_place};
@@ -19,7 +19,7 @@ const FOREST: Shape = Shape { rows: 3.0, rate: 1.0 / FOREST_TREES as f32, variab
 
 /// The numbers of trees at which boosting may stop.
 const ROUNDS: [usize; 10] = [8, 16, 24, 32, 48, 72, 104, 152, 216, 304];
-const BOOSTED: Shape = Shape { leaves: 8, rows: 4.0, ridge: 2.0, rate: 0.1, variables: 0.5 };
+const BOOSTED: Shape = Shape { leaves: 8, rows: 4.0, ridge: 2.0, rate: 0.1, variables: 0.4 };
 
 /// The most rows that one tree of an ensemble draws.
 const MOST_DRAWN: usize = 5000;
@@ -55,8 +55,7 @@ impl Trees {
         ROUNDS.into_iter().map(move |rounds| {
             while trees.len() < rounds {
                 let drawn = count.div_ceil(2).min(MOST_DRAWN);
-                (0..drawn)
-                    .for_each(|draw| rows.swap(draw, grower.random.random_range(draw as u32..count as u32) as usize));
+                draw_to_front(&mut rows, drawn, &mut grower.random);
                 let mut fitted: Vec<f64> = rows[..drawn].iter().map(|&row| sums[row as usize]).collect();
                 sigmoid_in_place(&mut fitted);
                 for (&row, p) in rows.iter().zip(fitted) {
