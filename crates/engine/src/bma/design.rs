@@ -8,10 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::encoding::Encoding;
 use crate::job::Pool;
-use crate::numeric::{CHUNK, Columns, Symmetric, axpy, dot, log_sigmoid_sum};
-
-/// Rows are taken in blocks that stay in the cache between a pass's steps.
-const BLOCK: usize = 256;
+use crate::numeric::{BLOCK, CHUNK, Columns, Symmetric, axpy, dot, log_sigmoid_sum};
 
 /// Work is estimated in nanoseconds on a modest core, from sizes alone. A task aims at this much or less.
 pub const TASK_WORK: f64 = 25e6;
@@ -25,13 +22,19 @@ pub struct Design {
     values: Vec<f64>,
 }
 
+/// Some columns of some rows, to make passes over.
+pub struct View<'a> {
+    columns: Columns<'a>,
+    padding: usize,
+    /// The probability that the last pass gave to the outcome that each row did not have.
+    misses: Vec<f64>,
+}
+
 /// The log-likelihood at some coefficients.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Pass {
     pub value: f64,
     pub gradient: Vec<f64>,
-    /// Minus the second derivatives, if they were asked for.
-    pub information: Option<Symmetric>,
 }
 
 impl Design {
@@ -55,72 +58,47 @@ impl Design {
         self.rows.next_multiple_of(CHUNK)
     }
 
-    /// The work of a pass over so many columns.
+    /// The work of a pass over so many columns, with or without their information.
     pub fn work(&self, columns: usize, information: bool) -> f64 {
         let columns = columns as f64;
         let per_row = 2.0 + 0.3 * columns + if information { 0.08 * columns * columns } else { 0.0 };
         500.0 + self.rows as f64 * per_row
     }
 
-    pub fn pass(&self, chosen: &[usize], beta: &[f64], information: bool) -> Pass {
-        self.pass_over(0..self.stride(), chosen, beta, information)
+    /// The chosen columns over all the rows.
+    pub fn view<'a>(&'a self, chosen: &'a [usize]) -> View<'a> {
+        self.part(0..self.stride(), chosen)
     }
 
-    /// [`Self::pass`], with the rows shared out.
+    fn part<'a>(&'a self, rows: Range<usize>, chosen: &'a [usize]) -> View<'a> {
+        let columns = Columns { values: &self.values[rows.start..], stride: self.stride(), chosen };
+        View { columns, padding: rows.end.saturating_sub(self.rows), misses: vec![0.0; rows.len()] }
+    }
+
+    /// A pass and, if `informed`, the information, with the rows shared out.
     pub async fn pooled_pass(
         self: &Arc<Self>,
         chosen: &[usize],
         beta: &[f64],
-        information: bool,
+        informed: bool,
         pool: &impl Pool,
-    ) -> Pass {
+    ) -> (Pass, Symmetric) {
         let blocks = self.stride().div_ceil(BLOCK).max(1);
-        let span = BLOCK * task_length(blocks, self.work(chosen.len(), information));
-        let task = |start| (start..self.stride().min(start + span), chosen.to_vec(), beta.to_vec(), information);
+        let span = BLOCK * task_length(blocks, self.work(chosen.len(), informed));
+        let task = |start| (start..self.stride().min(start + span), chosen.to_vec(), beta.to_vec(), informed);
         let tasks = (0..blocks * BLOCK).step_by(span).map(task).collect();
-        let work = |design: &Self, (rows, chosen, beta, information): (Range<usize>, Vec<usize>, Vec<f64>, bool)| {
-            design.pass_over(rows, &chosen, &beta, information)
+        let work = |design: &Self, (rows, chosen, beta, informed): (Range<usize>, Vec<usize>, Vec<f64>, bool)| {
+            let mut view = design.part(rows, &chosen);
+            (view.pass(&beta), if informed { view.information() } else { Symmetric::zeros(0) })
         };
         let mut parts = pool.map(self, tasks, work).await;
-        let mut whole = parts.swap_remove(0);
+        let (mut pass, mut information) = parts.swap_remove(0);
         for part in parts {
-            whole.value += part.value;
-            axpy(1.0, &part.gradient, &mut whole.gradient);
-            if let (Some(whole), Some(part)) = (&mut whole.information, &part.information) {
-                whole.add(1.0, part);
-            }
+            pass.value += part.0.value;
+            axpy(1.0, &part.0.gradient, &mut pass.gradient);
+            information.add(1.0, &part.1);
         }
-        whole
-    }
-
-    fn pass_over(&self, rows: Range<usize>, chosen: &[usize], beta: &[f64], information: bool) -> Pass {
-        // Each row of padding would count as a coin toss.
-        let mut value = LN_2 * rows.end.saturating_sub(self.rows) as f64;
-        let mut gradient = vec![0.0; chosen.len()];
-        let mut information = information.then(|| Symmetric::zeros(chosen.len()));
-        let mut buffer = [0.0; BLOCK];
-        for start in rows.clone().step_by(BLOCK) {
-            let columns = Columns { values: &self.values[start..], stride: self.stride(), chosen };
-            let block = &mut buffer[..BLOCK.min(rows.end - start)];
-            columns.combine(beta, block);
-            value += log_sigmoid_sum(block);
-            columns.project(block, &mut gradient);
-            if let Some(information) = &mut information {
-                block.iter_mut().for_each(|miss| *miss *= 1.0 - *miss);
-                let weighted = &mut [0.0; BLOCK][..block.len()];
-                for index in 0..chosen.len() {
-                    let column = columns.column(index, block.len());
-                    weighted.iter_mut().zip(column).zip(&*block).for_each(|((out, x), weight)| *out = x * weight);
-                    columns.project(weighted, &mut information[index][..=index]);
-                }
-            }
-        }
-        if let Some(information) = &mut information {
-            for row in 0..chosen.len() {
-                (0..row).for_each(|column| information[column][row] = information[row][column]);
-            }
-        }
-        Pass { value, gradient, information }
+        (pass, information)
     }
 
     /// The most that a step in the coefficients moves any row's log odds.
@@ -142,16 +120,43 @@ pub fn task_length(items: usize, work: f64) -> usize {
     items.div_ceil(tasks as usize).max(1)
 }
 
+impl View<'_> {
+    pub fn pass(&mut self, beta: &[f64]) -> Pass {
+        // Each row of padding would count as a coin toss.
+        let (mut value, mut gradient) = (LN_2 * self.padding as f64, vec![0.0; beta.len()]);
+        for (index, block) in self.misses.chunks_mut(BLOCK).enumerate() {
+            let columns = self.columns.skipping(index * BLOCK);
+            columns.combine(beta, block);
+            value += log_sigmoid_sum(block);
+            columns.project(block, &mut gradient);
+        }
+        Pass { value, gradient }
+    }
+
+    /// Minus the second derivatives, where the last pass was made.
+    pub fn information(&self) -> Symmetric {
+        let size = self.columns.chosen.len();
+        let (mut information, mut weighted) = (Symmetric::zeros(size), [0.0; BLOCK]);
+        for (index, misses) in self.misses.chunks(BLOCK).enumerate() {
+            let (columns, weighted) = (self.columns.skipping(index * BLOCK), &mut weighted[..misses.len()]);
+            for row in 0..size {
+                let values = columns.column(row, misses.len()).iter().zip(misses);
+                weighted.iter_mut().zip(values).for_each(|(out, (value, miss))| *out = value * miss * (1.0 - miss));
+                columns.project(weighted, &mut information[row][..=row]);
+            }
+        }
+        for row in 0..size {
+            (0..row).for_each(|column| information[column][row] = information[row][column]);
+        }
+        information
+    }
+}
+
 impl Pass {
     /// Adds the log density of a normal prior with precision `ridge`, up to a constant.
     pub fn penalised(mut self, beta: &[f64], ridge: f64) -> Self {
-        if ridge > 0.0 {
-            self.value -= 0.5 * ridge * dot(beta, beta);
-            axpy(-ridge, beta, &mut self.gradient);
-            if let Some(information) = &mut self.information {
-                (0..beta.len()).for_each(|index| information[index][index] += ridge);
-            }
-        }
+        self.value -= 0.5 * ridge * dot(beta, beta);
+        axpy(-ridge, beta, &mut self.gradient);
         self
     }
 }

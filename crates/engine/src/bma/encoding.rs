@@ -12,7 +12,7 @@ pub enum Encoding {
         centre: f64,
         scale: f64,
     },
-    /// Centred Helmert contrasts, which put all levels equally far apart: `width` values for each level in `seen`.
+    /// Uncorrelated columns of that kind (weighted Helmert contrasts): `width` values for each level in `seen`.
     /// Any other level is all zeros, the average of the observations.
     Levels {
         width: usize,
@@ -58,15 +58,12 @@ impl Encoding {
         let mut codes = vec![0.0; seen.len() * width];
         let mut earlier = 0.0;
         for column in 0..width {
-            let rank = (column + 1) as f64;
-            // Two levels get -1 and 1, as a balanced number with two values does.
-            let unit = (2.0 / (rank * (rank + 1.0))).sqrt();
+            // Each column sets one level against all those before it.
             earlier += counts[seen[column]] as f64;
-            let mean = (rank * counts[seen[column + 1]] as f64 - earlier) / rows;
-            for index in 0..seen.len() {
-                let code = if index <= column { -1.0 } else { rank * f64::from(index == column + 1) };
-                codes[index * width + column] = unit * (code - mean);
-            }
+            let next = counts[seen[column + 1]] as f64;
+            let unit = (rows / (earlier * next * (earlier + next))).sqrt();
+            (0..=column).for_each(|index| codes[index * width + column] = -next * unit);
+            codes[(column + 1) * width + column] = earlier * unit;
         }
         Self::Levels { width, seen, codes }
     }

@@ -10,9 +10,8 @@ use crate::numeric::{Symmetric, axpy, dot};
 pub struct Expansion(Symmetric);
 
 impl Expansion {
-    /// From a pass with its information at `centre`. No column is swept.
-    pub fn new(centre: &[f64], pass: &Pass) -> Self {
-        let information = pass.information.as_ref().expect("the pass was asked for its information");
+    /// From a pass and the information at `centre`. No column is swept.
+    pub fn new(centre: &[f64], pass: &Pass, information: &Symmetric) -> Self {
         let last = centre.len();
         let mut linear = vec![0.0; last];
         let form = information.multiply(centre, &mut linear);

@@ -61,8 +61,8 @@ impl Precision {
             Self::Within(gain) => (gain, false),
             Self::Share { mass, covariance_above } => match libm::exp((score - mass).min(0.0)) {
                 // The covariance is taken one step short of the maximum, so it errs by the root of the gain.
-                weight if weight > covariance_above => ((1e-10 / (weight * weight)).min(0.01), true),
-                weight => ((2e-8 / weight).min(0.1), false),
+                weight if weight > covariance_above => ((3e-10 / (weight * weight)).min(0.01), true),
+                weight => ((2e-7 / weight).min(0.5), false),
             },
         }
     }
@@ -110,21 +110,25 @@ impl Fitter {
     ) -> Fit {
         let offset = self.prior.log_odds(self.prior.tally(model)) - self.price * (columns.len() - 1) as f64;
         let mut ascent = Ascent::new(guess, covariance, design.rows);
-        // The g-prior's evidence is made from the information.
-        let (mut informed, mut work) = (self.g.is_some(), 0.0);
-        let keep_covariance = loop {
-            let information = informed || ascent.wants_information();
-            ascent.advance(design.pass(columns, &ascent.trial, information).penalised(&ascent.trial, self.ridge));
-            work += design.work(columns.len(), information);
-            let (mut tolerance, covariance) = precision.demand(self.evidence(&ascent) + offset);
-            if self.g.is_some() {
-                tolerance = (tolerance * tolerance).max(1e-13);
+        let (mut view, mut work, mut keep_covariance) = (design.view(columns), 0.0, false);
+        while !ascent.is_exhausted() {
+            if ascent.advance(view.pass(&ascent.trial).penalised(&ascent.trial, self.ridge)) {
+                let (mut tolerance, covariance) = precision.demand(ascent.summit().1 + offset);
+                // The g-prior's evidence is made from the information, which errs by the root of the gain.
+                if self.g.is_some() {
+                    tolerance = (tolerance * tolerance).max(1e-13);
+                }
+                let last_needs_it = ascent.gain < tolerance && (covariance || self.g.is_some());
+                if last_needs_it || ascent.gain >= tolerance && ascent.wants_information() {
+                    ascent.inform(view.information().shifted(self.ridge));
+                }
+                keep_covariance = covariance && ascent.information.is_some();
+                work += design.work(columns.len(), ascent.information.is_some());
+                if ascent.gain < tolerance {
+                    break;
+                }
             }
-            informed |= covariance;
-            if ascent.gain < tolerance && (ascent.information.is_some() || !informed) || ascent.is_exhausted() {
-                break covariance;
-            }
-        };
+        }
         let (beta, log_likelihood) = ascent.summit();
         let (mut beta, score) = (beta.to_vec(), self.evidence(&ascent) + offset);
         let mut ceiling = (ascent.value + 2.0 * ascent.gain).min(0.0);

@@ -22,7 +22,7 @@ pub struct Ascent {
     pub gain: f64,
     /// The inverse of the information, or an estimate of it.
     pub covariance: Symmetric,
-    /// The information, if the last pass gave it and was a step up.
+    /// The information, if it was given since the last pass.
     pub information: Option<Symmetric>,
     gradient: Vec<f64>,
     passes: usize,
@@ -55,33 +55,43 @@ impl Ascent {
         self.passes >= MOST_PASSES
     }
 
-    /// Takes the pass made at `trial`.
-    pub fn advance(&mut self, pass: Pass) {
+    /// Takes the pass made at `trial`, and says whether that was a step up.
+    pub fn advance(&mut self, pass: Pass) -> bool {
         self.passes += 1;
         self.passes_since_information += 1;
         self.information = None;
         let stepped_up = pass.value >= self.value - 1e-11 * (1.0 - self.value);
-        let shortening = if stepped_up {
-            match &pass.information {
-                Some(information) => {
-                    self.covariance = information.clone().inverse();
-                    self.passes_since_information = 0;
-                }
-                None if self.gradient.is_empty() => {}
-                None => self.update_covariance(&pass.gradient),
+        if stepped_up {
+            if !self.gradient.is_empty() {
+                self.update_covariance(&pass.gradient);
             }
             self.beta.copy_from_slice(&self.trial);
-            (self.value, self.gradient, self.information) = (pass.value, pass.gradient, pass.information);
-            self.gain = 0.5 * self.covariance.multiply(&self.gradient, &mut self.step).abs();
-            // Where the likelihood is nearly flat, Newton's step is far too long.
-            let longest = |vector: &[f64]| vector.iter().fold(0.0, |most, value| value.abs().max(most));
-            ((10.0 + 2.0 * longest(&self.beta)) / longest(&self.step)).min(1.0)
+            (self.value, self.gradient) = (pass.value, pass.gradient);
+            self.aim();
         } else {
             self.gain = f64::INFINITY;
-            0.3
-        };
+            self.shorten(0.3);
+        }
+        stepped_up
+    }
+
+    /// Takes the information at the step up just made.
+    pub fn inform(&mut self, information: Symmetric) {
+        self.covariance = information.clone().inverse();
+        (self.information, self.passes_since_information) = (Some(information), 0);
+        self.aim();
+    }
+
+    fn aim(&mut self) {
+        self.gain = 0.5 * self.covariance.multiply(&self.gradient, &mut self.step).abs();
+        // Where the likelihood is nearly flat, Newton's step is far too long.
+        let longest = |vector: &[f64]| vector.iter().fold(0.0, |most, value| value.abs().max(most));
+        self.shorten(((10.0 + 2.0 * longest(&self.beta)) / longest(&self.step)).min(1.0));
+    }
+
+    fn shorten(&mut self, factor: f64) {
         for ((trial, step), beta) in self.trial.iter_mut().zip(&mut self.step).zip(&self.beta) {
-            *step = if step.is_finite() { *step * shortening } else { 0.0 };
+            *step = if step.is_finite() { *step * factor } else { 0.0 };
             *trial = beta + *step;
         }
     }

@@ -17,15 +17,15 @@ use crate::numeric::{argsort_descending, axpy, log_add_exp};
 
 const CHAINS: usize = 8;
 /// Sampling ends when no inclusion probability has a larger standard error than this.
-const TARGET_ERROR: f64 = 0.008;
+const TARGET_ERROR: f64 = 0.0065;
 /// Or, unconverged, after this much work, or this many draws of each chain.
-const MOST_WORK: f64 = 60e9;
+const MOST_WORK: f64 = 30e9;
 const MOST_DRAWS: usize = 12_000;
 /// Each chain makes this many draws before its error is believed. An exact one has no cheap scans to lean on.
 const LEAST_DRAWS: usize = 48;
 const LEAST_EXACT_DRAWS: usize = 200;
-/// If importance weights leave less than this of the draws' worth, the expansion is too poor to sample from.
-const LEAST_EFFICIENCY: f64 = 0.2;
+/// If importance weights leave more than this of the draws' worth, the expansion's covariances will do.
+const FINE_EFFICIENCY: f64 = 0.7;
 /// The average is made of this many models.
 const MEMBERS: usize = 512;
 /// This many of the best are fitted closely, for the ranking.
@@ -72,7 +72,7 @@ pub async fn search(
         sampler.round(0, length, pool).await;
 
         let (made, estimate) = (made + length, Estimate::new(&sampler.records));
-        if made >= LEAST_DRAWS && estimate.efficiency() < LEAST_EFFICIENCY {
+        if made >= LEAST_DRAWS && estimate.efficiency() < sampler.least_efficiency() {
             sampler.turn_exact(floor, pool).await;
             continue;
         }
@@ -110,7 +110,7 @@ impl<'a> Sampler<'a> {
         let positions = (0..CHAINS).map(|chain| base.flipped(&free[..room * chain / (CHAINS - 1)])).collect();
         let good = study.fit(Chain::summit(fitter, base), DRAW_PRECISION);
         let (fit, scan) = (study.design.work(good.beta.len(), false), scan_work(study.design.columns));
-        let scans_per_draw = (fit / scan).clamp(3.0, 12.0) as usize;
+        let scans_per_draw = (fit / scan).clamp(3.0, 32.0) as usize;
         Self {
             seed,
             partners,
@@ -139,6 +139,12 @@ impl<'a> Sampler<'a> {
             self.records.fill(Record::default());
         }
         self.fit_summit(pool).await;
+    }
+
+    /// If the weights leave less than this of the draws' worth, exact chains are the better buy. Their cost per draw
+    /// grows with the number of variables.
+    fn least_efficiency(&self) -> f64 {
+        (8.0 / self.study.fitter.prior.free.len() as f64).clamp(0.04, 0.25)
     }
 
     /// Starts again with exact chains, from the best model.
@@ -212,9 +218,10 @@ impl<'a> Sampler<'a> {
         let fits = self.study.fit_all(&leaders, Precision::Within(1e-5), pool).await;
         self.keep(fits);
 
+        let fitter = &self.study.fitter;
+        let trusted = matches!(self.target, Target::Expanded { .. }) && estimate.efficiency() > FINE_EFFICIENCY;
         let mut posterior = self.posterior(estimate, converged, window);
-        if matches!(self.target, Target::Exact { .. }) || self.study.fitter.g.is_some() {
-            // The expansion's covariances will not do.
+        if !trusted || fitter.ridge > 0.0 || fitter.g.is_some() {
             let models: Vec<Model> = posterior.members.iter().map(|&(index, _)| posterior.fits[index].model).collect();
             let fits = self.study.fit_all(&models, Precision::Full, pool).await;
             posterior

@@ -69,10 +69,8 @@ impl Study {
 
         // At zero every row has the same weight, so the information is the columns' cross products.
         let (all, zeros): (Vec<usize>, _) = ((0..design.columns).collect(), vec![0.0; design.columns]);
-        let origin = design.pooled_pass(&all, &zeros, true, pool).await;
-        if let Some(products) = &origin.information {
-            screening::drop_repeats(&mut spans, products, rows, &|index| own[index] == Some(1.0), &mut notes);
-        }
+        let (origin, products) = design.pooled_pass(&all, &zeros, true, pool).await;
+        screening::drop_repeats(&mut spans, &products, rows, &|index| own[index] == Some(1.0), &mut notes);
         let usable: Vec<usize> = (0..spans.len()).filter(|&index| !spans[index].is_empty()).collect();
         let saturated = 1 + spans.iter().map(ExactSizeIterator::len).sum::<usize>() >= rows;
         let prior = Prior::new(settings.prior, &own, &usable, if saturated { (rows / 2).max(1) } else { usable.len() });
@@ -80,7 +78,7 @@ impl Study {
             notes.push(Note::SizeCapped { most: prior.most });
         }
         let (price, g) = price(settings.evidence, rows);
-        let expansion = Expansion::new(&zeros, &origin);
+        let expansion = Expansion::new(&zeros, &origin, &products);
         let mut fitter = Fitter { spans, prior, price, g, ridge: 0.0, expansion };
 
         let (full, satisfied) = (Model::of(&usable), outcomes.iter().filter(|&&satisfied| satisfied).count());
@@ -93,7 +91,7 @@ impl Study {
                 screening::explain_separation(&encodings, &usable, &observations.columns, outcomes, &mut notes);
             }
             fitter.ridge = RIDGE;
-            fitter.expansion = Expansion::new(&zeros, &origin.penalised(&zeros, RIDGE));
+            fitter.expansion = Expansion::new(&zeros, &origin, &products.shifted(RIDGE));
             centre = climb(&design, &fitter, full, pool).await;
         }
         if rarer < FEW_EVENTS {
@@ -113,8 +111,9 @@ impl Study {
     /// Expands the likelihood about other coefficients.
     pub async fn recentre(&mut self, centre: &[f64], pool: &impl Pool) {
         let all: Vec<usize> = (0..centre.len()).collect();
-        let pass = self.design.pooled_pass(&all, centre, true, pool).await.penalised(centre, self.fitter.ridge);
-        Arc::make_mut(&mut self.fitter).expansion = Expansion::new(centre, &pass);
+        let ((pass, information), ridge) = (self.design.pooled_pass(&all, centre, true, pool).await, self.fitter.ridge);
+        Arc::make_mut(&mut self.fitter).expansion =
+            Expansion::new(centre, &pass.penalised(centre, ridge), &information.shifted(ridge));
     }
 
     pub async fn fit_all(&self, models: &[Model], precision: Precision, pool: &impl Pool) -> Vec<Fit> {
@@ -188,11 +187,16 @@ async fn climb(design: &Arc<Design>, fitter: &Fitter, full: Model, pool: &impl P
     let flat = 1e-11 + 1e-13 * design.rows as f64;
     while !ascent.is_exhausted() {
         let (centre, informed) = (ascent.trial.clone(), ascent.wants_information() || ascent.gain < 0.1);
-        let pass = design.pooled_pass(&columns, &centre, informed, pool).await.penalised(&centre, fitter.ridge);
-        ascent.advance(pass.clone());
-        if ascent.information.is_some() && ascent.gain < 0.01 {
+        let (pass, information) = design.pooled_pass(&columns, &centre, informed, pool).await;
+        let pass = pass.penalised(&centre, fitter.ridge);
+        if ascent.advance(pass.clone()) && informed {
+            ascent.inform(information.shifted(fitter.ridge));
+        }
+        if let Some(information) = &ascent.information
+            && ascent.gain < 0.01
+        {
             if fitter.ridge > 0.0 || design.reach(&columns, &ascent.step) < 0.5 {
-                return Some(Expansion::new(&centre, &pass).placed(&columns, design.columns));
+                return Some(Expansion::new(&centre, &pass, information).placed(&columns, design.columns));
             }
             if ascent.gain < flat {
                 break;

@@ -3,13 +3,16 @@
 use std::array::from_fn;
 use std::f64::consts::{LN_2, LOG2_E};
 
-use wide::{f64x2, f64x4, f64x8};
+use wide::{f64x4, f64x8};
 
 /// The kernels take this many numbers at a time, as independent vectors that hide each other's latency.
 const LANES: usize = 8;
 
 /// The length of a [`Columns`] view is a multiple of this.
 pub const CHUNK: usize = 16;
+
+/// So many rows stay in the cache from one kernel to the next.
+pub const BLOCK: usize = 256;
 
 /// The same rows of chosen columns of a column-major matrix.
 #[derive(Clone, Copy)]
@@ -26,6 +29,11 @@ impl<'a> Columns<'a> {
     #[inline]
     pub fn column(self, index: usize, rows: usize) -> &'a [f64] {
         &self.values[self.chosen[index] * self.stride..][..rows]
+    }
+
+    /// The view from a later row, at the start of a chunk.
+    pub fn skipping(self, rows: usize) -> Self {
+        Self { values: &self.values[rows..], ..self }
     }
 
     /// Writes the weighted sum of the columns to `out`.
@@ -62,7 +70,10 @@ impl<'a> Columns<'a> {
     #[inline(always)]
     fn project_several<const N: usize>(self, first: usize, vector: &[f64], out: &mut [f64]) -> usize {
         let vector = vector.as_chunks::<4>().0;
-        let columns: [_; N] = from_fn(|i| &self.column(first + i, 4 * vector.len()).as_chunks::<4>().0[..vector.len()]);
+        let mut columns = [vector; N];
+        for (index, column) in columns.iter_mut().enumerate() {
+            *column = self.column(first + index, 4 * vector.len()).as_chunks().0;
+        }
         let mut sums = [f64x4::ZERO; N];
         for (row, &values) in vector.iter().enumerate() {
             for (sum, column) in sums.iter_mut().zip(columns) {
@@ -102,32 +113,40 @@ pub fn axpy(a: f64, x: &[f64], y: &mut [f64]) {
 
 /// Turns log odds into probabilities, to about 14 digits.
 pub fn sigmoid_in_place(values: &mut [f64]) {
-    let sigmoid = |pair| {
-        let (odds, one) =
-            exp_ratio(-f64x2::from_array(pair).fast_max(f64x2::splat(-LIMIT)).fast_min(f64x2::splat(LIMIT)));
+    #[inline(always)]
+    fn sigmoid(values: [f64; 4]) -> [f64; 4] {
+        let limit = f64x4::splat(LIMIT);
+        let (odds, one) = exp_ratio(-f64x4::from_array(values).fast_max(-limit).fast_min(limit));
         (one / (one + odds)).to_array()
-    };
-    let (pairs, rest) = values.as_chunks_mut::<2>();
-    pairs.iter_mut().for_each(|pair| *pair = sigmoid(*pair));
-    rest.iter_mut().for_each(|value| *value = sigmoid([*value; 2])[0]);
+    }
+    let (chunks, rest) = values.as_chunks_mut();
+    chunks.iter_mut().for_each(|chunk| *chunk = sigmoid(*chunk));
+    if !rest.is_empty() {
+        let padded = sigmoid(from_fn(|index| rest.get(index).copied().unwrap_or(0.0)));
+        rest.iter_mut().zip(padded).for_each(|(value, probability)| *value = probability);
+    }
 }
 
 /// Sums `ln sigmoid(margin)` and replaces each margin by that term's derivative, `sigmoid(-margin)`.
 ///
-/// It takes one logarithm, of the product, so the margins must be at most 1,000 (and even) in number.
+/// It takes one logarithm, of the product, so there must be at most [`BLOCK`] margins, in whole chunks.
 pub fn log_sigmoid_sum(margins: &mut [f64]) -> f64 {
-    let (mut linear, mut product) = (f64x2::ZERO, f64x2::ONE);
-    for pair in margins.as_chunks_mut::<2>().0 {
-        let margin = f64x2::from_array(*pair);
-        let (odds, one) = exp_ratio((-margin.abs()).fast_max(f64x2::splat(-LIMIT)));
-        let scale = f64x2::ONE / (one + odds);
-        let wrong = margin.simd_lt(f64x2::ZERO);
-        linear += margin & wrong;
-        product *= one * scale;
-        *pair = (wrong.select(one, odds) * scale).to_array();
+    let (mut linear, mut product) = (f64x4::ZERO, f64x4::ONE);
+    let mut ratios = [(f64x4::ZERO, f64x4::ZERO); 16];
+    // Two short loops overlap their iterations better than one long one.
+    for margins in margins.as_chunks_mut().0.chunks_mut(ratios.len()) {
+        for (&margin, ratio) in margins.iter().zip(&mut ratios) {
+            *ratio = exp_ratio((-f64x4::from_array(margin).abs()).fast_max(f64x4::splat(-LIMIT)));
+        }
+        for (chunk, &(odds, one)) in margins.iter_mut().zip(&ratios) {
+            let margin = f64x4::from_array(*chunk);
+            let (scale, wrong) = (f64x4::ONE / (one + odds), margin.simd_lt(f64x4::ZERO));
+            linear += margin & wrong;
+            product *= one * scale;
+            *chunk = (wrong.select(one, odds) * scale).to_array();
+        }
     }
-    let (linear, product) = (linear.to_array(), product.to_array());
-    linear[0] + linear[1] + libm::log(product[0] * product[1])
+    linear.to_array().iter().sum::<f64>() + libm::log(product.to_array().iter().product())
 }
 
 /// The exponential of anything within this limit is a normal number, as is its product with a datum.
@@ -135,8 +154,8 @@ const LIMIT: f64 = 500.0;
 
 /// `exp(x)` as a numerator and a denominator (Padé's 5/5), so that a sigmoid needs only one division.
 #[inline(always)]
-fn exp_ratio(x: f64x2) -> (f64x2, f64x2) {
-    let splat = f64x2::splat;
+fn exp_ratio(x: f64x4) -> (f64x4, f64x4) {
+    let splat = f64x4::splat;
     // Adding 1.5 * 2^52 rounds to a whole number and leaves it in the low bits, with the exponent's bias added.
     let shifter = splat(6_755_399_441_055_744.0 + 1023.0);
     let shifted = x * splat(LOG2_E) + shifter;
@@ -144,7 +163,7 @@ fn exp_ratio(x: f64x2) -> (f64x2, f64x2) {
     let square = rest * rest;
     let even = splat(1.0) + square * (splat(1.0 / 9.0) + square * splat(1.0 / 1008.0));
     let odd = rest * (splat(0.5) + square * (splat(1.0 / 72.0) + square * splat(1.0 / 30240.0)));
-    ((even + odd) * f64x2::from_bits(shifted.to_bits() << 52), even - odd)
+    ((even + odd) * f64x4::from_bits(shifted.to_bits() << 52), even - odd)
 }
 
 #[cfg(test)]
@@ -168,11 +187,11 @@ mod tests {
             axpy(a, &x, &mut y);
             prop_assert_eq!(y, expected);
 
-            let even = &x[..x.len() / 2 * 2];
-            let mut slopes = even.to_vec();
-            let expected: f64 = even.iter().map(|&x| sigmoid(x).ln()).sum();
+            let whole = &x[..x.len() / CHUNK * CHUNK];
+            let mut slopes = whole.to_vec();
+            let expected: f64 = whole.iter().map(|&x| sigmoid(x).ln()).sum();
             prop_assert!((log_sigmoid_sum(&mut slopes) - expected).abs() < 1e-10);
-            prop_assert!(even.iter().zip(&slopes).all(|(&x, &slope)| close(slope, sigmoid(-x))));
+            prop_assert!(whole.iter().zip(&slopes).all(|(&x, &slope)| close(slope, sigmoid(-x))));
         }
     }
 

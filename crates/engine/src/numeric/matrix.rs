@@ -41,6 +41,12 @@ impl Symmetric {
         axpy(factor, &other.values, &mut self.values);
     }
 
+    /// This matrix with `value` added along its diagonal.
+    pub fn shifted(mut self, value: f64) -> Self {
+        self.values.iter_mut().step_by(self.size + 1).for_each(|entry| *entry += value);
+        self
+    }
+
     /// `self += factor * a * b'`.
     pub fn add_outer(&mut self, factor: f64, a: &[f64], b: &[f64]) {
         a.iter().enumerate().for_each(|(row, a)| axpy(factor * a, b, &mut self[row]));

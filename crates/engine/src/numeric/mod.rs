@@ -4,7 +4,7 @@ mod kernels;
 mod matrix;
 pub mod metrics;
 
-pub(crate) use self::kernels::{CHUNK, Columns, log_sigmoid_sum};
+pub(crate) use self::kernels::{BLOCK, CHUNK, Columns, log_sigmoid_sum};
 pub use self::kernels::{axpy, dot, sigmoid_in_place};
 pub use self::matrix::Symmetric;
 
