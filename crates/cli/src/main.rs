@@ -3,6 +3,7 @@
 mod analyze;
 mod cases;
 mod data;
+mod explain;
 mod export;
 mod files;
 mod fit;
@@ -37,6 +38,8 @@ enum Command {
     Predict(predict::Args),
     /// Write an adaptation for each case, as CSV
     Plan(plan::Args),
+    /// Score the classifiers, and rank the variables by SHAP, permutation importance and inclusion
+    Explain(explain::Args),
     /// Write a table as it was understood: clean CSV, its space file, or an R script
     Export(export::Args),
     /// Write observations of a built-in scenario, as CSV
@@ -49,6 +52,7 @@ fn run(command: Command) -> Result<()> {
         Command::Fit(args) => fit::run(args),
         Command::Predict(args) => predict::run(args),
         Command::Plan(args) => plan::run(args),
+        Command::Explain(args) => explain::run(args),
         Command::Export(args) => export::run(args),
         Command::Simulate(args) => simulate::run(args),
     }?;
