@@ -57,7 +57,8 @@ pub fn bind(table: &Table, schema: &Schema, first_rows: Option<usize>) -> Result
             constant.push(format!("{name} never varies: {which} complete row satisfies it, so nothing explains it."));
         }
     }
-    ensure!(constant.len() < outcomes.len(), "{}", constant.join(" "));
+    let hint = if kept < rows { format!(" Missing cells count as neither outcome: {gaps}.") } else { String::new() };
+    ensure!(constant.len() < outcomes.len(), "{}{hint}", constant.join(" "));
     notes.extend(constant);
     columns.iter_mut().for_each(|column| column.truncate(kept));
     let outcomes = outcomes.iter().map(|column| column[..kept].iter().map(|&value| value == 1.0).collect()).collect();

@@ -2,7 +2,7 @@
 
 use tunelab_engine::space::Domain;
 
-use crate::error::{Result, ensure, list, quote};
+use crate::error::{Result, ensure, list, quote, refusal};
 use crate::profile::{FEW, Profile};
 use crate::table::{Column, Table};
 use crate::{Field, Notes, Satisfied, Schema, Usage, limits, words};
@@ -10,14 +10,17 @@ use crate::{Field, Notes, Satisfied, Schema, Usage, limits, words};
 impl Profile {
     /// Of two values, the one that sounds like success, or else the later, as in R.
     fn satisfied(&self) -> Vec<String> {
-        let mut levels = self.levels();
+        let levels = self.levels();
         if levels.len() > 2 {
             return vec![];
         }
-        // Beside 2, a 1 is a code rather than a truth value.
-        let verdict = |level: &String| words::verdict(&words::fold(level)).filter(|_| !self.numeric);
-        let merit = |level: &String| verdict(level).map_or(1, |good| 2 * u8::from(good));
-        levels.drain(..).max_by_key(merit).into_iter().collect()
+        let folded: Vec<_> = levels.iter().map(|level| words::fold(level)).collect();
+        let merit = |at: usize| match words::verdict(&folded[at]) {
+            // Beside 2, a 1 is a code rather than a truth value.
+            Some(good) if !self.numeric => 3 * u8::from(good),
+            _ => 1 + u8::from(folded.iter().any(|other| words::negates(other, &folded[at]))),
+        };
+        (0..levels.len()).max_by_key(|&at| merit(at)).map(|at| levels[at].clone()).into_iter().collect()
     }
 
     fn field(&self, column: &Column, usage: Usage) -> Field {
@@ -59,11 +62,8 @@ impl Profile {
         }
     }
 
-    /// Free text is mostly empty and may repeat, so only its name tells it from levels.
     fn remarks(&self, column: &Column) -> bool {
-        const NAMES: &str = "note|notes|remark|remarks|comment|comments|bemerkung|bemerkungen|kommentar|remarque|\
-                             remarques|commentaire|commentaires|notas|comentarios|observaciones";
-        !self.numeric && words::among(&words::fold_name(&column.name), NAMES)
+        !self.numeric && words::names_remarks(&column.name)
     }
 
     /// Distinct whole numbers may be a sweep of a real variable, so the name must also say that they count rows.
@@ -96,6 +96,9 @@ impl Schema {
     /// One field per column. The named columns are the requirements, or else the last that could be one is; the variables start as
     /// environment.
     pub fn infer(table: &Table, requirements: &[&str]) -> Result<(Self, Notes)> {
+        if let [only] = &table.columns[..] {
+            return Err(refusal!("Only one column was found, {}. Each variable needs its own.", quote(&only.name)));
+        }
         let mut required = Vec::new();
         for name in requirements {
             required.push(&table.column(name)?.name);

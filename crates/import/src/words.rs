@@ -74,6 +74,19 @@ pub(crate) fn verdict(folded: &str) -> Option<bool> {
     truth(folded).or((good || bad).then_some(good))
 }
 
+/// Whether one folded word is another's negation, as "unstable" and "not stable" are of "stable".
+pub(crate) fn negates(folded: &str, other: &str) -> bool {
+    let prefix = folded.strip_suffix(other).unwrap_or_default();
+    among(prefix.trim_end_matches([' ', '-', '_']), "not|no|non|un|in|dis|nicht")
+}
+
+/// Free text is mostly empty and may repeat, so only its column's name tells it from levels.
+pub(crate) fn names_remarks(name: &str) -> bool {
+    const NAMES: &str = "note|notes|remark|remarks|comment|comments|bemerkung|bemerkungen|kommentar|remarque|remarques|\
+                         commentaire|commentaires|notas|comentarios|observaciones";
+    among(&fold_name(name), NAMES)
+}
+
 /// Finds values among levels, however they are spelled.
 pub(crate) struct Levels<'a> {
     exact: &'a [String],

@@ -60,6 +60,8 @@ impl Shown {
 
 pub(super) struct ColumnReader {
     pub column: Column,
+    /// Whether a row may end before this column.
+    pub optional: bool,
     shown: Shown,
     /// The rows whose mark may group thousands.
     doubtful: Vec<(u32, Decimal)>,
@@ -67,7 +69,8 @@ pub(super) struct ColumnReader {
 
 impl ColumnReader {
     pub fn new(column: Column) -> Self {
-        Self { column, shown: Shown::default(), doubtful: Vec::new() }
+        let optional = column.unnamed || words::names_remarks(&column.name);
+        Self { column, optional, shown: Shown::default(), doubtful: Vec::new() }
     }
 
     pub fn push(&mut self, raw: &Raw) {
@@ -87,7 +90,9 @@ impl ColumnReader {
             return Cell::Word(index);
         }
         let tidy = words::tidy(text);
-        match number::parse(&tidy) {
+        // Exports write ="007" or '007 to make a spreadsheet keep a number's digits.
+        let forced = tidy.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"')).or(tidy.strip_prefix('\''));
+        match number::parse(forced.unwrap_or(&tidy)) {
             Some(number) => self.number(self.column.len(), number),
             None if tidy.is_empty() => Cell::Empty,
             None => self.column.word(tidy.into()),

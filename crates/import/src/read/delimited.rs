@@ -94,7 +94,8 @@ fn sniff(sample: &str) -> u8 {
         let agreeing = widths.iter().filter(|&&width| width > 1).map(rows_of).max().unwrap_or(0);
         (agreeing, widths.len())
     };
-    let scores = SEPARATORS.iter().rev().map(|&separator| (agreement(separator).0, separator));
+    let tabs_pad = sample.matches('\t').count() == sample.matches(",\t").count();
+    let scores = SEPARATORS[usize::from(tabs_pad)..].iter().rev().map(|&separator| (agreement(separator).0, separator));
     let (agreeing, best) = scores.max_by_key(|&(agreeing, _)| agreeing).unwrap_or_default();
     let (spaced, rows) = agreement(b' ');
     // Decimal commas agree on every line but the header.

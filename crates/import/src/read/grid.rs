@@ -69,7 +69,8 @@ impl<'a> Grid<'a> {
 
     /// A footer starts with a word that is new to its column, and is a lone remark or a summary of the rows above.
     fn may_be_footer(&self, cells: &[Raw], first: usize) -> bool {
-        const SUMMARIES: &str = "total|totals|grand total|sum|mean|average|median|count|summe|gesamt|totale|moyenne";
+        const SUMMARIES: &str = "total|totals|grand total|sum|mean|average|avg|median|count|min|max|minimum|maximum|sd|\
+                                 std|stdev|std dev|variance|summe|gesamt|mittelwert|totale|moyenne";
         if self.lines.is_empty() || self.readers.len() == 1 || cells[first].number().is_some() {
             return false;
         }
@@ -87,9 +88,9 @@ impl<'a> Grid<'a> {
             self.readers.push(ColumnReader::new(column));
         }
         let width = self.readers.len();
-        // Only empty cells and unnamed columns may differ: anything else would shift values into the wrong column.
+        // Only empty cells, unnamed columns and remarks may differ: anything else would shift values to a wrong column.
         let fits = cells.iter().skip(width).all(Raw::is_blank)
-            && self.readers.iter().skip(cells.len()).all(|reader| reader.column.unnamed);
+            && self.readers.iter().skip(cells.len()).all(|reader| reader.optional);
         ensure!(
             fits || self.separator.is_none(),
             "Line {line} has {} where the table has {}. It starts with {}.",

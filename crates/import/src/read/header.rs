@@ -99,6 +99,9 @@ fn first_row(head: &[Row]) -> usize {
     let is_comment =
         |row: &Row| row.cell(0).text().starts_with("# ") && row.cells.len() != head[head.len() - 1].cells.len();
     let first = head.iter().position(|row| row.filled() >= width && !is_comment(row)).unwrap_or(0);
+    if let Some(later) = (first + 1..head.len() - 1).rfind(|&at| is_later_header(head, first, at, width)) {
+        return later;
+    }
     if head[first].numbers().next().is_none() && !is_data(&head[first], &head[first + 1..]) {
         return first;
     }
@@ -109,6 +112,25 @@ fn first_row(head: &[Row]) -> usize {
     let worded = |&at: &usize| head[at].numbers().next().is_none() && head[at].filled() + 1 >= width;
     let above = first.checked_sub(1).filter(worded).filter(is_header);
     above.or_else(|| (0..=first).rev().find(is_header)).unwrap_or(first)
+}
+
+/// Whether the full row `at` names the columns although a full row stands before it: a long title, a block of details
+/// that ends in an empty line, or the names of groups.
+fn is_later_header(head: &[Row], first: usize, at: usize, width: usize) -> bool {
+    let (above, row, below) = (&head[at - 1], &head[at], &head[at + 1..]);
+    let set_apart = row.line.abs_diff(above.line) > row.line.abs_diff(below[0].line);
+    let repeats =
+        |row: &Row| (1..row.cells.len()).any(|at| !row.cell(at).is_blank() && row.cell(at) == row.cell(at - 1));
+    let titled = at == first + 1 && (above.filled() > below[0].cells.len() || repeats(above));
+    (set_apart || titled)
+        && row.filled() >= width
+        && row.cells != head[first].cells
+        && row.numbers().next().is_none()
+        && below[0].numbers().next().is_some()
+        && !repeats(row)
+        && (0..row.cells.len()).all(|column| !row.recurs(column, below) && !words::is_absent(&words::fold(&row.cell(column).text())))
+        // A second table below the first is no reason to drop the first.
+        && (first..at).all(|row| head[row].numbers().count() < below[0].numbers().count())
 }
 
 /// Names may be numbers too (years, or 0, 1, 2), but are not fractions and do not come again below.

@@ -49,8 +49,9 @@ fn assert_sound(table: &Table, schema: &Schema) {
 }
 
 fn try_table(bytes: &[u8], options: &ReadOptions) {
-    if let Ok(table) = read(bytes, options) {
-        let (schema, _) = Schema::infer(&table, &[]).unwrap();
+    if let Ok(table) = read(bytes, options)
+        && let Ok((schema, _)) = Schema::infer(&table, &[])
+    {
         assert_sound(&table, &schema);
         let written = Project::new((), Some(Dataset { name: String::new(), table, schema })).write();
         Project::<()>::read(written.as_bytes()).unwrap();

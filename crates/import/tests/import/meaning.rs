@@ -31,7 +31,17 @@ fn a_measurement_without_a_threshold_is_asked_about() {
 
 #[test]
 fn success_is_recognised_whichever_way_it_sorts() {
-    for (good, bad) in [("pass", "violated"), ("1", "0"), ("Ja", "Nein"), ("fine", "timeout"), ("True", "FALSE")] {
+    for (good, bad) in [
+        ("pass", "violated"),
+        ("stable", "unstable"),
+        ("done", "not done"),
+        ("2", "1"),
+        ("1", "-1"),
+        ("1", "0"),
+        ("Ja", "Nein"),
+        ("fine", "timeout"),
+        ("True", "FALSE"),
+    ] {
         assert_eq!(open(format!("x,result\n1.5,{good}\n2,{bad}")).csv, "x,result\n1.5,true\n2,false\n");
     }
 }

@@ -32,6 +32,13 @@ fn every_layout_gives_the_plain_result() {
         format!("# x kind ok\n{}", rows.replace(',', " ")),
         PLAIN.replace("3,", "x,kind,ok\n3,"),
         european,
+        PLAIN.replace(',', ",\t"),
+        PLAIN.replace("1.5", "=\"1.5\"").replace("\n2", "\n'2"),
+        PLAIN.replace(",ok", ",ok,Comment").replace("b,no", "b,no,slow"),
+        format!("Operator,Ann,Night\nSite,Lab,North\n\n{PLAIN}"),
+        format!("Trials of May, Lab 2, night shift, final\n{PLAIN}"),
+        format!("Inputs,Inputs,Result\n{PLAIN}"),
+        format!("{PLAIN}\nMean,0.6,\nSD,3.1,\n"),
         ",x,kind,ok\n0,1.5,a,yes\n1,2,b,no\n2,3,a,no\n3,-4,b,yes".into(),
         "\"x\" \"kind\" \"ok\"\n\"1\" 1.5 \"a\" TRUE\n\"2\" 2 \"b\" FALSE\n\"3\" 3 \"a\" FALSE\n\"4\" -4 \"b\" TRUE"
             .into(),
@@ -107,6 +114,9 @@ fn a_refusal_names_its_cause() {
     assert_refused(PLAIN.replace("3,a", "3,5,a"), "Line 4 has 4 fields");
     assert_refused(PLAIN.replace("2,b,no", "2,b,\"no"), "Line 3: a quotation mark");
     assert_refused(PLAIN.replace('\n', "\r\n\r\n").replace("-4", "inf"), "Line 9: \"inf\"");
+    assert_refused(format!("{PLAIN}\ny,size,fine\n1,c,yes\n"), "Line 7");
+    assert_refused("\"x,ok\"\n\"1,yes\"\n\"2,no\"", "Only one column was found");
+    assert_refused("x,ok\n1.5,x\n2,\n3,x", "Missing cells count as neither outcome");
     assert_refused("[\n {\"x\": 1}\n]", "JSON");
     assert_refused("<!DOCTYPE html>\n<table>", "HTML");
     assert_refused([0, 1, 2, 3, 200], "not a table");
