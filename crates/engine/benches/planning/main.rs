@@ -5,6 +5,7 @@
 mod brute_force;
 mod optimality;
 mod speed;
+mod steadiness;
 mod success;
 
 use std::sync::Arc;
@@ -23,6 +24,7 @@ fn main() {
     optimality::on_averaged_models(seed);
     optimality::on_classifiers(seed);
     success::on_case_studies(seed);
+    steadiness::along_a_slider(seed);
     speed::per_plan(seed);
 }
 

@@ -15,15 +15,24 @@ pub fn explain(problem: &Problem, plan: &Plan) -> String {
     };
     let (before, after) = (percent(plan.before.iter().product()), percent(plan.probability()));
     let changes = changes(space, &problem.state, &plan.point);
-    if plan.valid {
-        return match changes {
-            None => format!("Change nothing: {subject} is already {after}."),
-            Some(changes) => format!("{}. This takes {subject} from {before} to {after}.", capitalised(&changes)),
-        };
-    }
     let weakest = problem.weakest(&plan.probabilities);
-    let requirement = &space.requirements[weakest];
-    let (target, reached) = (percent(requirement.target), short_of(plan.probabilities[weakest], requirement.target));
+    let (requirement, reached) = (&space.requirements[weakest], plan.probabilities[weakest]);
+    if plan.valid {
+        let margin = match space.requirements.len() {
+            1 => String::new(),
+            _ => format!("; the nearest to its target is \"{}\", at {}", requirement.name, percent(reached)),
+        };
+        let Some(changes) = changes else { return format!("Change nothing: {subject} is already {after}{margin}.") };
+        // A plan that gives up probability must say what for.
+        let score = space.score(&problem.state);
+        let gain = if plan.probability() < plan.before.iter().product() && plan.score > score {
+            format!("the score from {score:.2} to {:.2} and ", plan.score)
+        } else {
+            String::new()
+        };
+        return format!("{}. This takes {gain}{subject} from {before} to {after}{margin}.", capitalised(&changes));
+    }
+    let (target, reached) = (percent(requirement.target), short_of(reached, requirement.target));
     let goal = if space.requirements.len() == 1 { format!("the {target} target") } else { "every target".into() };
     format!(
         "No configuration found reaches {goal}. The safest is to {}, which leaves \"{}\" at {reached}.",

@@ -8,6 +8,9 @@ use crate::numeric::argsort;
 use crate::predictor::Predictor;
 use crate::space::{Points, Role, SemanticSpace};
 
+/// How many ranges outside its domain a present value may lie. Far beyond this, costs and log odds overflow.
+const FURTHEST: f64 = 1e9;
+
 pub struct Problem<'a> {
     pub(super) knowledge: &'a Knowledge,
     pub(super) state: Vec<f64>,
@@ -99,8 +102,10 @@ fn predict(knowledge: &Knowledge, point: &[f64]) -> Vec<f64> {
 fn genes(space: &SemanticSpace, state: &[f64], limits: &[Limit]) -> Result<Vec<Gene>, PlanError> {
     let mut genes = Vec::new();
     for (index, variable) in space.variables.iter().enumerate() {
-        let usable =
-            |value: &f64| value.is_finite() && (variable.domain.levels().is_none() || variable.domain.contains(*value));
+        let usable = |&value: &f64| match variable.domain.levels() {
+            Some(_) => variable.domain.contains(value),
+            None => value.is_finite() && variable.domain.position(value).abs() <= FURTHEST,
+        };
         let value = state.get(index).copied().filter(usable).ok_or_else(|| PlanError::State(variable.name.clone()))?;
         let limit = limits.get(index).copied().unwrap_or_default();
         if variable.role == Role::Configuration && limit != Limit::Locked {

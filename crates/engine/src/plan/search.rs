@@ -10,6 +10,9 @@ const THRIFT: f64 = 1e-3;
 /// A specialised predictor may round differently from the whole one, so a search must clear each target by this much.
 const ROUNDING: f64 = 2e-5;
 
+/// Prudence at full caution. With none, a plan pushes every requirement to its target for the last crumbs of score.
+const PRUDENCE: f64 = 0.5;
+
 /// A judged configuration.
 #[derive(Clone, Default)]
 pub struct Candidate {
@@ -34,6 +37,8 @@ impl Candidate {
 pub struct Aim {
     pub goal: Goal,
     pub caution: f64,
+    /// The score that the preferred goal gives up for each unit of the log probability that all requirements hold.
+    pub prudence: f64,
     /// The least probability of each requirement in a valid point.
     pub targets: Vec<f64>,
     /// The greatest cost of a valid point.
@@ -45,7 +50,14 @@ impl Aim {
     pub fn new(problem: &Problem, goal: Goal, caution: f64) -> Self {
         let clear = |target: f64| if target > 0.0 { (target + ROUNDING).min(1.0) } else { 0.0 };
         let targets = problem.space().requirements.iter().map(|requirement| clear(requirement.target)).collect();
-        Self { goal, caution, targets, budget: f64::INFINITY, genes: problem.genes.clone() }
+        Self {
+            goal,
+            caution,
+            prudence: PRUDENCE * caution,
+            targets,
+            budget: f64::INFINITY,
+            genes: problem.genes.clone(),
+        }
     }
 }
 
@@ -85,7 +97,7 @@ impl<'a> Search<'a> {
         let cost = self.problem.space().cost(&self.problem.state, point);
         let affordable = cost <= self.aim.budget;
         let valid = affordable && probabilities.iter().zip(&self.aim.targets).all(|(p, target)| p >= target);
-        let loss = Loss::new(self.problem, if valid { self.aim.goal } else { Goal::Safest });
+        let loss = self.loss(if valid { self.aim.goal } else { Goal::Safest });
         let loss = loss.of_probability(probabilities.iter().product()) + loss.of_point(point, cost);
         let rank = f64::from(!valid) + f64::from(!affordable) + loss / (1.0 + loss.abs());
         let candidate = Candidate { values: values.into(), probabilities, valid, cost, rank };
@@ -93,6 +105,36 @@ impl<'a> Search<'a> {
             self.best = candidate.clone();
         }
         candidate
+    }
+
+    /// Steps one gene through `values` for as long as the point stays valid. Returns the last valid candidate, and the
+    /// requirement that the next step would break.
+    pub fn walk(&mut self, from: &Candidate, gene: usize, values: &[f64]) -> (Candidate, Option<usize>) {
+        let (variable, mut point) = (self.aim.genes[gene].variable, self.problem.whole(&from.values));
+        let (mut steps, mut stopped_by, mut curves) = (values.len(), None, Vec::new());
+        self.evaluations += steps;
+        for (requirement, predictor) in self.problem.knowledge.predictors.iter().enumerate() {
+            let mut curve = vec![0.0; steps];
+            predictor.sweep(&point, variable, &values[..steps], self.aim.caution, &mut curve);
+            if let Some(step) = curve.iter().position(|&p| p < self.aim.targets[requirement]) {
+                (steps, stopped_by) = (step, Some(requirement));
+            }
+            if steps == 0 {
+                return (from.clone(), stopped_by);
+            }
+            curves.push(curve);
+        }
+        let mut reached = from.values.clone();
+        (reached[gene], point[variable]) = (values[steps - 1], values[steps - 1]);
+        (self.judge(&reached, &point, curves.iter().map(|curve| curve[steps - 1]).collect()), stopped_by)
+    }
+
+    pub fn loss(&self, goal: Goal) -> Loss<'a> {
+        let weights = self.problem.settings.weights;
+        // Only the ratio of TUNE's two weights matters among valid points.
+        let share = weights.cost / (weights.cost + weights.probability).max(f64::MIN_POSITIVE);
+        let thrift = if goal == Goal::Balanced { share.max(THRIFT) } else { THRIFT };
+        Loss { space: self.problem.space(), goal, thrift, prudence: self.aim.prudence }
     }
 
     /// Ends the search with its best candidate.
@@ -107,23 +149,17 @@ pub struct Loss<'a> {
     goal: Goal,
     /// The weight of cost.
     thrift: f64,
+    prudence: f64,
 }
 
-impl<'a> Loss<'a> {
-    pub fn new(problem: &Problem<'a>, goal: Goal) -> Self {
-        let weights = problem.settings.weights;
-        // Only the ratio of TUNE's two weights matters among valid points.
-        let share = weights.cost / (weights.cost + weights.probability).max(f64::MIN_POSITIVE);
-        let thrift = if goal == Goal::Balanced { share.max(THRIFT) } else { THRIFT };
-        Self { space: problem.space(), goal, thrift }
-    }
-
+impl Loss<'_> {
     /// The term for the probability that all requirements hold.
     pub fn of_probability(&self, probability: f64) -> f64 {
+        let surprise = || -libm::log(probability.max(f64::MIN_POSITIVE));
         match self.goal {
             Goal::Balanced => (1.0 - self.thrift) * (1.0 - probability),
-            Goal::Preferred => 0.0,
-            Goal::Safest => -libm::log(probability.max(f64::MIN_POSITIVE)),
+            Goal::Preferred => self.prudence * surprise(),
+            Goal::Safest => surprise(),
         }
     }
 

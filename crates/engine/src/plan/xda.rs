@@ -13,8 +13,6 @@ const NEIGHBOURS: usize = 10;
 const KEPT: usize = 10;
 /// The values on a summary curve, and so the steps of a descent: 2.5% of the range apart.
 const GRID: usize = 41;
-/// Steps of one descent that are evaluated together, since predictors are far quicker on batches.
-const STRIDE: usize = 8;
 /// Heights within this share of a peak tie with it.
 const TIE: f64 = 1e-9;
 
@@ -111,10 +109,8 @@ impl Optimiser<'_> {
     fn descend_by_importance(&mut self, path: &mut Path, importance: &[f64]) {
         for at in argsort(&self.problem.genes.iter().map(|gene| importance[gene.variable]).collect::<Vec<_>>()) {
             let way = way_down(&self.problem.genes[at], &self.grids[at], path.end().values[at]);
-            for stride in way.chunks(STRIDE) {
-                if !self.advance(path, at, stride) {
-                    break;
-                }
+            if !way.is_empty() {
+                self.advance(path, at, &way);
             }
         }
     }
@@ -136,16 +132,10 @@ impl Optimiser<'_> {
         }
     }
 
-    /// Steps one gene through `values` for as long as the point stays valid. False if a requirement stopped it.
+    /// Extends a path by a walk of one gene. False if a requirement stopped it.
     fn advance(&mut self, path: &mut Path, at: usize, values: &[f64]) -> bool {
         let (variable, mut from) = (self.problem.genes[at].variable, path.end().values[at]);
-        let mut batch = Points::from_rows(self.grids.len(), values.iter().map(|_| &path.end().values));
-        values.iter().enumerate().for_each(|(row, &value)| batch.row_mut(row)[at] = value);
-        let mut tried = self.search.evaluate(&batch);
-        let blocked = tried.iter().position(|candidate| !candidate.valid);
-        let stopped_by = blocked.map(|step| self.problem.weakest(&tried[step].probabilities));
-        tried.truncate(blocked.unwrap_or(values.len()));
-        let reached = tried.pop().unwrap_or_else(|| path.end().clone());
+        let (reached, stopped_by) = self.search.walk(path.end(), at, values);
         // Successive steps of one variable read as one descent.
         if let Some(&(Action::Descend { variable: last, from: origin, .. }, _)) = path.steps.last()
             && last == variable
@@ -154,7 +144,7 @@ impl Optimiser<'_> {
             path.steps.pop();
         }
         path.steps.push((Action::Descend { variable, from, stopped_by }, reached));
-        blocked.is_none()
+        stopped_by.is_none()
     }
 
     /// Every neighbour, the winner's last, and then the winner's moves.

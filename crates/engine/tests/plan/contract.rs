@@ -118,6 +118,7 @@ fn a_problem_that_cannot_be_posed_names_its_fault() {
     };
     assert_eq!(fault(&knowledge, &[0.0, 0.0], &[]), PlanError::State("wind".into()));
     assert_eq!(fault(&knowledge, &[0.0, f64::NAN, 0.0], &[]), PlanError::State("b".into()));
+    assert_eq!(fault(&knowledge, &[1e308, 0.0, 0.0], &[]), PlanError::State("a".into()));
     assert_eq!(fault(&knowledge, &[0.0; 3], &[Limit::Locked; 2]), PlanError::AllLocked);
     let beyond = Limit::Within { min: 2.0, max: 3.0 };
     assert_eq!(fault(&knowledge, &[0.0; 3], &[beyond]), PlanError::EmptyRange("a".into()));

@@ -25,28 +25,33 @@ const REACHES: [f64; 5] = [0.24, 0.12, 0.05, 0.016, 0.004];
 const CORRECTIONS: usize = 3;
 /// Log odds aimed above a target per share of reach, so that a slightly wrong model still lands on a valid point.
 const MARGIN: f64 = 0.01;
-/// Caution never lowers a probability from its target to under this share of it.
+/// A target is out of reach if the cautious search leaves the mean prediction under this share of it.
 const NEAR: f64 = 0.8;
+/// The preferred goal's prudence when no point is valid with the caution asked for.
+const WARY: f64 = 1.5;
 
 pub fn plan(mut search: Search) -> Plan {
     let seeds = seeds(&search.aim);
     search.evaluate(&seeds);
     refine(&mut search);
-    let mut plan = search.conclude(Stop::Converged, Trace::None);
-
-    // Caution is a wish and the targets are a duty: if only the mean prediction can meet them, be as safe as it allows.
-    let near = plan.probabilities.iter().zip(&search.aim.targets).all(|(p, target)| *p >= NEAR * target);
-    if !plan.valid && search.aim.caution > 0.0 && near {
-        let mut bold = Search::new(search.problem, Aim { goal: Goal::Safest, caution: 0.0, ..search.aim.clone() });
-        bold.evaluate_one(&search.best.values);
-        REACHES.into_iter().take(3).for_each(|reach| round(&mut bold, reach, 5));
-        bold.evaluations += search.evaluations;
-        plan.evaluations = bold.evaluations;
-        if bold.best.valid {
-            return bold.conclude(Stop::TargetsMet, Trace::None);
-        }
+    let cautious = search.conclude(Stop::Converged, Trace::None);
+    let near = cautious.probabilities.iter().zip(&search.aim.targets).all(|(p, target)| *p >= NEAR * target);
+    if search.best.valid || search.aim.caution == 0.0 || !near {
+        return cautious;
     }
-    plan
+
+    // Caution is a wish and the targets are a duty. If only the mean prediction can meet them, stay near the safest point.
+    let goal = if search.aim.goal == Goal::Preferred { Goal::Preferred } else { Goal::Safest };
+    let mut bold = Search::new(search.problem, Aim { goal, caution: 0.0, prudence: WARY, ..search.aim });
+    bold.evaluations = search.evaluations;
+    if !bold.evaluate_one(&search.best.values).valid || goal == Goal::Preferred {
+        REACHES.into_iter().take(3).for_each(|reach| round(&mut bold, reach, 5));
+    }
+    if bold.best.valid {
+        bold.conclude(Stop::Converged, Trace::None)
+    } else {
+        Plan { evaluations: bold.evaluations, ..cautious }
+    }
 }
 
 /// The present configuration and a low-discrepancy sequence (Roberts, 2018).

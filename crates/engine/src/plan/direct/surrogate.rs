@@ -6,7 +6,7 @@ use super::knapsack::{Group, Mix, solve};
 use crate::numeric::{logit, sigmoid};
 use crate::plan::Goal;
 use crate::plan::gene::Gene;
-use crate::plan::search::{Candidate, Loss, Search};
+use crate::plan::search::{Candidate, Search};
 use crate::space::{Domain, Points};
 
 /// The loss of falling short of a target by one unit of log odds, or of overspending by one: more than any gain.
@@ -77,7 +77,7 @@ impl Surrogate {
     /// The surrogate's best configuration for a goal, `margin` log odds above the targets, or regardless of them.
     pub fn propose(&mut self, search: &Search, goal: Goal, margin: Option<f64>) -> Proposal {
         let (problem, genes) = (search.problem, &search.aim.genes);
-        let loss = Loss::new(problem, goal);
+        let loss = search.loss(goal);
         self.groups.truncate(genes.len());
         for (at, gene) in genes.iter().enumerate() {
             let mut point = problem.whole(&self.centre.values);
