@@ -1,1 +1,17 @@
-fn main() {}
+//! The Tunelab page.
+//!
+//! ```text
+//! bridge < state < {ui, figures} < pages < shell
+//! ```
+
+mod bridge;
+mod figures;
+mod pages;
+mod shell;
+mod state;
+mod ui;
+
+fn main() {
+    std::panic::set_hook(Box::new(|panic| web_sys::console::error_1(&panic.to_string().into())));
+    leptos::mount::mount_to_body(shell::Shell);
+}

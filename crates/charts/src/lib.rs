@@ -1,1 +1,27 @@
-//! Tunelab's figures.
+//! Charts as plain data.
+//!
+//! ```text
+//! Plot (marks in data units, a table) --lay_out--> Scene (shapes in pixels) --paint--> any plotters backend
+//! ```
+//!
+//! Each row of a plot's table has a spot in the picture, so hover, keyboard, screen readers and CSV all tell the same.
+
+mod axis;
+mod contours;
+pub mod format;
+mod ink;
+mod layout;
+mod paint;
+mod plot;
+mod scene;
+mod table;
+mod text;
+
+pub use self::axis::{Axis, Label};
+pub use self::contours::Field;
+pub use self::format::Format;
+pub use self::ink::{Ink, Paint, Theme};
+pub use self::paint::{paint, svg};
+pub use self::plot::{Anchor, Plot, Spot, Stroke, Subject, Symbol, band};
+pub use self::scene::{Rect, Scene, Viewport};
+pub use self::table::{Cell, Table};

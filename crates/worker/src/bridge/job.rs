@@ -1,0 +1,118 @@
+//! One running query: the engine's [`Pool`], and the way back to the page before the answer.
+
+use std::cell::{Cell, RefCell};
+use std::ops::Range;
+use std::sync::Arc;
+
+use js_sys::{Date, Promise, Uint8Array};
+use tunelab_engine::job::{Message, Pool};
+use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{Blob, FileReaderSync, MessageChannel};
+
+use super::server::reply;
+use super::{Header, Query, Refusal, encode, helpers};
+
+/// How long, in milliseconds, a job may keep its worker from other messages, and how often it reports.
+const TURN: f64 = 8.0;
+const REPORT: f64 = 60.0;
+
+/// Milliseconds after which a wait is felt.
+const LONG: f64 = 250.0;
+
+pub struct Job {
+    pub(super) id: u32,
+    /// What came with the query.
+    pub attachment: JsValue,
+    /// What goes with the answer.
+    pub attached: RefCell<JsValue>,
+    stage: RefCell<(String, Range<f64>)>,
+    /// Which of how many equal parts the stages belong to.
+    part: Cell<(usize, usize)>,
+    began: f64,
+    rested: Cell<f64>,
+    reported: Cell<f64>,
+}
+
+impl Job {
+    pub(super) fn new(id: u32, attachment: JsValue) -> Self {
+        let now = Cell::new(Date::now());
+        let stage = RefCell::new(("Computing".into(), 0.0..1.0));
+        Self {
+            id,
+            attachment,
+            attached: RefCell::default(),
+            stage,
+            part: Cell::new((0, 1)),
+            began: now.get(),
+            rested: now.clone(),
+            reported: now,
+        }
+    }
+
+    /// The bytes of the `Blob` that came with the query.
+    pub fn attached_bytes(&self) -> Result<Vec<u8>, Refusal> {
+        let blob = Blob::from(self.attachment.clone());
+        let buffer = FileReaderSync::new().and_then(|reader| reader.read_as_array_buffer(&blob));
+        Ok(Uint8Array::new(&buffer.map_err(|_| "The browser could not read the file.")?.into()).to_vec())
+    }
+
+    /// Whether the job has run long enough for an interim answer to be worth its drawing.
+    pub fn is_long(&self) -> bool {
+        Date::now() - self.began > LONG
+    }
+
+    /// Shows an answer that a better one will follow.
+    pub fn interim<Q: Query>(&self, answer: &Q::Answer) {
+        reply(&Header::Answer { id: self.id, last: false }, &encode(answer), &JsValue::UNDEFINED);
+    }
+
+    /// Lets other messages in, a cancellation among them, if the job has had its turn.
+    pub async fn breathe(&self) {
+        if Date::now() - self.rested.get() > TURN {
+            // A message to ourselves, because nested timers wait at least 4 ms.
+            let channel = MessageChannel::new().expect("workers have channels");
+            let arrived = Promise::new(&mut |resolve, _| channel.port1().set_onmessage(Some(&resolve)));
+            _ = channel.port2().post_message(&JsValue::UNDEFINED);
+            _ = JsFuture::from(arrived).await;
+            channel.port1().close();
+            self.rested.set(Date::now());
+        }
+    }
+
+    /// Says that the next stages fill only one of several equal parts of the job.
+    pub fn part(&self, index: usize, of: usize) {
+        self.part.set((index, of));
+    }
+
+    /// Reports that a share of the present stage is done.
+    fn progress(&self, share: f64) {
+        if Date::now() - self.reported.get() > REPORT {
+            self.reported.set(Date::now());
+            let (label, span) = self.stage.borrow().clone();
+            let (part, parts) = self.part.get();
+            let fraction = (part as f64 + span.start + share * (span.end - span.start)) / parts as f64;
+            reply(&Header::Progress { id: self.id, label, fraction }, &[], &JsValue::UNDEFINED);
+        }
+    }
+}
+
+impl Pool for Job {
+    async fn map<S: Message, I: Message, O: Message>(
+        &self,
+        shared: &Arc<S>,
+        inputs: Vec<I>,
+        work: fn(&S, I) -> O,
+    ) -> Vec<O> {
+        self.progress(0.0);
+        if inputs.len() > 1 {
+            return helpers::map(shared, inputs, work, &|share| self.progress(share)).await;
+        }
+        self.breathe().await;
+        inputs.into_iter().map(|input| work(shared, input)).collect()
+    }
+
+    fn stage(&self, label: &str, span: Range<f64>) {
+        self.stage.replace((label.into(), span));
+    }
+}

@@ -1,0 +1,7 @@
+//! The import worker's queries.
+
+use crate::bridge::Route;
+
+pub fn routes() -> Vec<Route> {
+    vec![]
+}

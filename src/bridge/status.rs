@@ -1,0 +1,38 @@
+//! What the status bar shows: work that is taking a while, and one message.
+
+use leptos::prelude::*;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Progress {
+    pub id: u32,
+    pub label: String,
+    pub fraction: f64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Notice {
+    Info(String),
+    Error(String),
+    /// The user cancelled, so the screen is behind the settings.
+    Stopped,
+}
+
+#[derive(Clone, Default)]
+pub struct Status {
+    /// Requests that have run long enough to be shown, oldest first.
+    pub slow: ArcRwSignal<Vec<Progress>>,
+    pub notice: ArcRwSignal<Option<Notice>>,
+    /// Asks every unanswered question again.
+    pub resume: ArcTrigger,
+}
+
+impl Status {
+    pub fn tell(&self, notice: Notice) {
+        self.notice.set(Some(notice));
+    }
+}
+
+pub fn status() -> Status {
+    thread_local!(static STATUS: Status = Status::default());
+    STATUS.with(Status::clone)
+}

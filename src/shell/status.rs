@@ -1,0 +1,39 @@
+//! Progress with Cancel, and the latest message. It floats, so it moves nothing.
+
+use leptos::prelude::*;
+
+use crate::bridge::{Notice, cancel_slow, status};
+
+#[component]
+pub fn StatusBar() -> impl IntoView {
+    let (slow, notice) = (RwSignal::from(status().slow), RwSignal::from(status().notice));
+    let first = Memo::new(move |_| slow.read().first().cloned());
+    let message = move |notice: Notice| {
+        let (class, text) = match &notice {
+            Notice::Info(text) => ("notice", text.clone()),
+            Notice::Error(text) => ("notice problem", text.clone()),
+            Notice::Stopped => ("notice", "Stopped. What you see may be from before your last change.".into()),
+        };
+        let resume = move |_| {
+            status().notice.set(None);
+            status().resume.notify();
+        };
+        view! {
+            <div class=class data-testid="notice">
+                <span>{text}</span>
+                <button hidden=notice != Notice::Stopped on:click=resume>"Resume"</button>
+                <button class="quiet" on:click=|_| status().notice.set(None)>"Dismiss"</button>
+            </div>
+        }
+    };
+    view! {
+        <div class="status">
+            <div role="alert">{move || notice.get().map(message)}</div>
+            <div class="notice" data-testid="progress" hidden=move || first.read().is_none()>
+                <span>{move || first.get().map(|progress| progress.label)}</span>
+                <progress aria-label="Progress" value=move || first.get().map(|it| it.fraction).filter(|&share| share > 0.0)></progress>
+                <button on:click=|_| cancel_slow()>"Cancel"</button>
+            </div>
+        </div>
+    }
+}

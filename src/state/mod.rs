@@ -1,0 +1,160 @@
+//! The state that pages share: the user's setup, and what follows from it.
+//!
+//! ```text
+//! setup, table --> requested study --worker--> analysis --> space, state, course --worker--> training --> situation
+//! ```
+//!
+//! Everything after the analysis describes the study that was *answered*, so the screen changes all at once.
+
+mod setup;
+mod study;
+mod table;
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use tunelab_charts::Subject;
+use tunelab_engine::bma::Summary;
+use tunelab_engine::learn::Kind;
+use tunelab_engine::space::SemanticSpace;
+use tunelab_import::Field;
+use tunelab_worker::lab::{Course, Study};
+use tunelab_worker::queries::analysis::{Analyze, Train};
+use tunelab_worker::queries::planning::Situation;
+
+pub use self::setup::{Origin, Page, Setup};
+pub use self::study::MOST_SIMULATED;
+pub use self::table::OpenTable;
+use crate::bridge::{Asked, ask};
+
+#[derive(Clone, Copy)]
+pub struct App {
+    /// Read it through [`App::pick`], or any change at all runs the reader again.
+    pub setup: RwSignal<Setup>,
+    pub table: RwSignal<Option<OpenTable>>,
+    /// What the pointer is on, to be lit everywhere.
+    pub focus: RwSignal<Option<Subject>>,
+    /// The study that the setup asks for.
+    pub requested: Memo<Option<Study>>,
+    pub analysis: Asked<Analyze>,
+    /// The study on the screen, once its analysis is complete.
+    pub study: Memo<Option<Study>>,
+    /// The space on the screen, with the user's roles, costs and targets. Empty before the first analysis.
+    pub space: Memo<Arc<SemanticSpace>>,
+    /// The present value of each of its variables.
+    pub state: Memo<Vec<f64>>,
+    /// The index of the requirement whose models are shown.
+    pub requirement: Memo<usize>,
+    pub course: Memo<Option<Course>>,
+    pub training: Asked<Train>,
+}
+
+pub fn app() -> App {
+    expect_context()
+}
+
+impl App {
+    pub fn provide(setup: Setup) -> Self {
+        let (setup, table) = (RwSignal::new(setup), RwSignal::new(None));
+        let declared = Memo::new(move |_| study::space(&setup.read(), table.read().as_ref()).map(Arc::new));
+        let requested = Memo::new(move |_| study::study(&setup.read(), table.read().as_ref(), &*declared.get()?));
+        let analysis = ask(move || requested.get().map(Analyze));
+        let study = Memo::new(move |_| Some(analysis.get().filter(|answer| answer.last)?.query.0.clone()));
+        let space = Memo::new(move |previous: Option<&Arc<SemanticSpace>>| {
+            let Some(answer) = analysis.get() else {
+                return Arc::new(SemanticSpace { variables: vec![], requirements: vec![] });
+            };
+            let shown = &answer.query.0.space;
+            let fitting = declared.get().into_iter().chain(previous.cloned()).find(|it| study::blanked(it) == *shown);
+            fitting.unwrap_or_else(|| Arc::new(shown.clone()))
+        });
+        let state = Memo::new(move |_| {
+            analysis.get().map(|answer| study::state(&setup.read(), &space.get(), &answer.start)).unwrap_or_default()
+        });
+        let requirement = Memo::new(move |_| setup.read().requirement.min(space.get().requirements.len().max(1) - 1));
+        let course = Memo::new(move |_| Some(study::course(study.get()?, setup.read().predictor)));
+        let training = ask(move || course.get().map(Train));
+        let focus = RwSignal::new(None);
+        let app = Self { setup, table, focus, requested, analysis, study, space, state, requirement, course, training };
+        provide_context(app);
+        app
+    }
+
+    /// A part of the setup, whose readers run again only when that part changes.
+    pub fn pick<T: PartialEq + Send + Sync + 'static>(self, part: fn(&Setup) -> T) -> Memo<T> {
+        Memo::new(move |_| part(&self.setup.read()))
+    }
+
+    pub fn edit(self, change: impl FnOnce(&mut Setup)) {
+        change(&mut self.setup.write());
+    }
+
+    pub fn point_at(self, subject: Option<Subject>) {
+        if *self.focus.read_untracked() != subject {
+            self.focus.set(subject);
+        }
+    }
+
+    /// Reads the model averaging of the chosen requirement.
+    pub fn with_summary<T>(self, read: impl FnOnce(&SemanticSpace, &Summary) -> T) -> Option<T> {
+        Some(read(&self.space.get(), self.analysis.get()?.summaries.get(self.requirement.get())?))
+    }
+
+    /// The course whose predictors are ready, if they are for the space on the screen.
+    pub fn trained(self) -> Option<Course> {
+        let course = self.training.get()?.query.0.clone();
+        (course.study.space == self.analysis.get()?.query.0.space).then_some(course)
+    }
+
+    /// The predictor of [`Self::trained`], which held-out loss may have chosen.
+    pub fn predictor(self) -> Option<Kind> {
+        let trained = self.training.get()?;
+        trained.value.as_ref().map(|report| report.kind).or(trained.query.0.training.kind)
+    }
+
+    /// What a planner is given.
+    pub fn situation(self) -> Option<Situation> {
+        let (course, setup) = (self.trained()?, self.setup.read());
+        let settings =
+            tunelab_engine::plan::Settings { seed: setup.seed.into(), trace: false, ..setup.planning.clone() };
+        Some(Situation { course, space: (*self.space.get()).clone(), state: self.state.get(), settings })
+    }
+
+    /// Whether there is a truth to show.
+    pub fn knows_truth(self) -> bool {
+        self.analysis.get().is_some_and(|answer| answer.query.0.scenario().is_some())
+    }
+
+    pub fn set_value(self, variable: usize, value: f64) {
+        let name = self.space.read_untracked().variables[variable].name.clone();
+        self.edit(|setup| _ = setup.state.insert(name, value));
+    }
+
+    /// Moves to a point, such as a plan's.
+    pub fn adopt(self, point: &[f64]) {
+        let moved = self.state.get_untracked().into_iter().zip(point).enumerate().filter(|(_, (old, new))| old != *new);
+        moved.for_each(|(variable, (_, &value))| self.set_value(variable, value));
+    }
+
+    pub fn set_cost(self, name: &str, cost: f64) {
+        if !self.edit_field(name, &|field| field.cost = cost) {
+            self.edit(|setup| _ = setup.costs.insert(name.into(), cost));
+        }
+    }
+
+    pub fn set_target(self, name: &str, target: f64) {
+        if !self.edit_field(name, &|field| field.target = target) {
+            self.edit(|setup| _ = setup.targets.insert(name.into(), target));
+        }
+    }
+
+    /// Changes a column's role, cost, preference or target, if the origin is a table, and says whether it is.
+    pub fn edit_field(self, name: &str, change: &dyn Fn(&mut Field)) -> bool {
+        let is_table = self.setup.read_untracked().origin == Origin::Table;
+        if is_table {
+            let mut table = self.table.write();
+            table.iter_mut().flat_map(|table| &mut table.schema.fields).filter(|it| it.name == name).for_each(change);
+        }
+        is_table
+    }
+}

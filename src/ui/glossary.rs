@@ -1,0 +1,16 @@
+//! One sentence for each term that appears in several places.
+
+pub const MODEL: &str = "A model is a logistic regression on one subset of the variables.";
+pub const POSTERIOR: &str = "How probable a model is once the observations are taken into account.";
+pub const INCLUSION: &str = "The total posterior probability of the models that contain a variable.";
+pub const BIC: &str =
+    "The Bayesian information criterion scores a model's fit and charges for each parameter; lower is better.";
+pub const INTERVAL: &str =
+    "Where the probability lies with 95% belief, allowing for doubt about both the model and its coefficients.";
+pub const TARGET: &str = "The probability that a requirement must reach; under it, the planner adapts.";
+pub const CONFIGURATION: &str = "The variables that the system can set for itself.";
+pub const ENVIRONMENT: &str = "The variables that the world sets, which the planner may not touch.";
+pub const COST: &str = "Each variable's cost weight times the share of its range that it moves, summed.";
+pub const SCORE: &str = "How far the configuration lies toward its preferred ends, from 0 to 1.";
+pub const TRUTH: &str = "What the simulator really does, which no predictor or planner is told.";
+pub const SEED: &str = "The same seed always gives the same observations and the same searches.";

@@ -1,0 +1,20 @@
+//! The parts that every page is made of.
+
+mod chart;
+mod choice;
+mod download;
+pub mod glossary;
+mod panel;
+mod slider;
+mod table;
+mod tip;
+mod variable;
+
+pub use self::chart::Chart;
+pub use self::choice::{Segmented, Select, Toggle};
+pub use self::download::download;
+pub use self::panel::{Fold, Panel, Problem};
+pub use self::slider::{NumberField, Slider};
+pub use self::table::DataTable;
+pub use self::tip::{Term, Tooltip};
+pub use self::variable::{RequirementPicker, VariableControl};
