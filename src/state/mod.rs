@@ -6,6 +6,10 @@
 //!
 //! Everything after the analysis describes the study that was *answered*, so the screen changes all at once.
 
+pub mod experiments;
+pub mod explain;
+pub mod mape;
+pub mod models;
 mod setup;
 mod study;
 mod table;

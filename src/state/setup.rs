@@ -9,6 +9,8 @@ use tunelab_engine::learn::Kind;
 use tunelab_engine::plan::{self, Planner};
 use tunelab_engine::scenario::Scenario;
 
+use super::{experiments, explain, mape, models};
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Page {
@@ -68,6 +70,10 @@ pub struct Setup {
     pub planning: plan::Settings,
     /// The variables of the planner's map.
     pub axes: Option<[usize; 2]>,
+    pub models: models::Choices,
+    pub explain: explain::Choices,
+    pub mape: mape::Choices,
+    pub experiments: experiments::Choices,
 }
 
 impl Default for Setup {
@@ -88,6 +94,10 @@ impl Default for Setup {
             planner: Planner::default(),
             planning: plan::Settings::default(),
             axes: None,
+            experiments: experiments::Choices::default(),
+            mape: mape::Choices::default(),
+            explain: explain::Choices::default(),
+            models: models::Choices::default(),
         }
     }
 }

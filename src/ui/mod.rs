@@ -10,7 +10,7 @@ mod table;
 mod tip;
 mod variable;
 
-pub use self::chart::Chart;
+pub use self::chart::{Chart, theme};
 pub use self::choice::{Segmented, Select, Toggle};
 pub use self::download::download;
 pub use self::panel::{Fold, Panel, Problem};

@@ -27,8 +27,6 @@ pub struct Job {
     /// What goes with the answer.
     pub attached: RefCell<JsValue>,
     stage: RefCell<(String, Range<f64>)>,
-    /// Which of how many equal parts the stages belong to.
-    part: Cell<(usize, usize)>,
     began: f64,
     rested: Cell<f64>,
     reported: Cell<f64>,
@@ -43,7 +41,6 @@ impl Job {
             attachment,
             attached: RefCell::default(),
             stage,
-            part: Cell::new((0, 1)),
             began: now.get(),
             rested: now.clone(),
             reported: now,
@@ -80,18 +77,12 @@ impl Job {
         }
     }
 
-    /// Says that the next stages fill only one of several equal parts of the job.
-    pub fn part(&self, index: usize, of: usize) {
-        self.part.set((index, of));
-    }
-
     /// Reports that a share of the present stage is done.
     fn progress(&self, share: f64) {
         if Date::now() - self.reported.get() > REPORT {
             self.reported.set(Date::now());
             let (label, span) = self.stage.borrow().clone();
-            let (part, parts) = self.part.get();
-            let fraction = (part as f64 + span.start + share * (span.end - span.start)) / parts as f64;
+            let fraction = span.start + share * (span.end - span.start);
             reply(&Header::Progress { id: self.id, label, fraction }, &[], &JsValue::UNDEFINED);
         }
     }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use tunelab_engine::bma::{self, Analysis, Summary};
+use tunelab_engine::job::Part;
 use tunelab_engine::knowledge::{self, Knowledge, Learnt};
 use tunelab_engine::learn::{Kind, Training};
 use tunelab_engine::observations::Observations;
@@ -113,13 +114,14 @@ impl Study {
             let observations = self.observations().await?;
             let mut analyses = Vec::new();
             for requirement in 0..self.space.requirements.len() {
-                job.part(requirement, self.space.requirements.len());
+                let share = |index: usize| index as f64 / self.space.requirements.len() as f64;
+                let part =
+                    Part { pool: job, label: "Averaging models", span: share(requirement)..share(requirement + 1) };
                 let partial = |summary: &Summary| on_partial(&analyses, summary);
                 let analysis =
-                    bma::analyze(&self.space, &observations, requirement, &self.averaging, job, partial).await;
+                    bma::analyze(&self.space, &observations, requirement, &self.averaging, &part, partial).await;
                 analyses.push(analysis.map_err(|error| error.to_string())?);
             }
-            job.part(0, 1);
             Ok(analyses)
         };
         ANALYSES.with(|memo| *memo).get(self, Box::pin(compute)).await

@@ -1,0 +1,7 @@
+//! The Explain page's queries.
+
+use crate::bridge::Route;
+
+pub fn routes() -> Vec<Route> {
+    vec![]
+}

@@ -1,0 +1,7 @@
+//! The Models page's queries.
+
+use crate::bridge::Route;
+
+pub fn routes() -> Vec<Route> {
+    vec![]
+}

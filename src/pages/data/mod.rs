@@ -1,0 +1,6 @@
+//! The Data page.
+
+use leptos::prelude::*;
+
+#[component]
+pub fn Data() -> impl IntoView {}

@@ -1,0 +1,6 @@
+//! The Experiments page.
+
+use leptos::prelude::*;
+
+#[component]
+pub fn Experiments() -> impl IntoView {}

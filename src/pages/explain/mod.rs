@@ -1,0 +1,6 @@
+//! The Explain page.
+
+use leptos::prelude::*;
+
+#[component]
+pub fn Explain() -> impl IntoView {}

@@ -1,0 +1,6 @@
+//! The Lessons page.
+
+use leptos::prelude::*;
+
+#[component]
+pub fn Lessons() -> impl IntoView {}

@@ -1,0 +1,6 @@
+//! The Loop page.
+
+use leptos::prelude::*;
+
+#[component]
+pub fn Loop() -> impl IntoView {}

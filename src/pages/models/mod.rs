@@ -1,0 +1,6 @@
+//! The Models page.
+
+use leptos::prelude::*;
+
+#[component]
+pub fn Models() -> impl IntoView {}
