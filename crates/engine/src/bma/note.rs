@@ -89,7 +89,7 @@ impl Note {
             }
             Self::Separation { ref variables } => {
                 let subject = if variables.is_empty() { "a combination of the variables" } else { &name };
-                format!("Successes are perfectly separated from failures by {subject}, {PENALTY}.")
+                format!("In some or all rows the outcome is perfectly separated by {subject}, {PENALTY}.")
             }
             Self::FewEvents { count, satisfied } => {
                 let (one, many) = if satisfied { ("success", "successes") } else { ("failure", "failures") };

@@ -1,17 +1,15 @@
 //! Analyses of parts of the observations: how well they predict the rest, and how they change as rows arrive.
 
 use std::ops::Range;
-use std::sync::Arc;
 
-use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
 use super::{Error, Settings, analyze};
-use crate::job::{Message, Pool};
+use crate::job::{Part, Pool};
 use crate::numeric::metrics::{CalibrationBin, Confusion, brier, calibration, log_loss};
 use crate::observations::Observations;
 use crate::predictor::Predictor;
-use crate::random::stream;
+use crate::random::{stratify, stream};
 use crate::space::SemanticSpace;
 
 const FOLDS: usize = 5;
@@ -66,18 +64,14 @@ pub async fn compare(
     if folds < 2 {
         return Err(Error::NothingToHoldOut);
     }
-    let mut rows: Vec<usize> = (0..observations.len()).collect();
-    rows.shuffle(&mut stream(settings.seed, "compare", 0));
-    let (mut rows, failed): (Vec<usize>, Vec<usize>) =
-        rows.iter().partition(|&&row| observations.outcomes[requirement][row]);
-    rows.extend(failed);
+    let rows = stratify(&observations.outcomes[requirement], usize::MAX, &mut stream(settings.seed, "compare", 0));
 
     let (mut predictions, mut outcomes) = ([vec![], vec![], vec![]], vec![]);
     for fold in 0..folds {
         let part = |held_out: bool| {
             observations.select((0..rows.len()).filter(|at| (at % folds == fold) == held_out).map(|at| rows[at]))
         };
-        let pool = Part { pool, label: "Predicting held-out rows", index: fold, count: folds };
+        let pool = Part { pool, label: "Predicting held-out rows", span: share(fold, folds) };
         let (analysis, test) = (analyze(space, &part(false), requirement, settings, &pool, |_| {}).await?, part(true));
         let points = test.points();
         for (all, predictor) in predictions.iter_mut().zip([analysis.best, analysis.median, analysis.averaged]) {
@@ -112,7 +106,7 @@ pub async fn inclusion_path(
     counts.dedup();
     let mut path = vec![];
     for (index, &count) in counts.iter().enumerate() {
-        let pool = Part { pool, label: "Replaying the observations", index, count: counts.len() };
+        let pool = Part { pool, label: "Replaying the observations", span: share(index, counts.len()) };
         let analysis = analyze(space, &observations.select(0..count), requirement, settings, &pool, |_| {}).await?;
         let inclusion = analysis.summary.variables.iter().map(|variable| variable.inclusion).collect();
         path.push(PathPoint { observations: count, inclusion });
@@ -120,26 +114,7 @@ pub async fn inclusion_path(
     Ok(path)
 }
 
-/// A pool on which a whole job shows as one of `count` equal parts of a larger one.
-struct Part<'a, P> {
-    pool: &'a P,
-    label: &'a str,
-    index: usize,
-    count: usize,
-}
-
-impl<P: Pool> Pool for Part<'_, P> {
-    async fn map<S: Message, I: Message, O: Message>(
-        &self,
-        shared: &Arc<S>,
-        inputs: Vec<I>,
-        work: fn(&S, I) -> O,
-    ) -> Vec<O> {
-        self.pool.map(shared, inputs, work).await
-    }
-
-    fn stage(&self, _label: &str, span: Range<f64>) {
-        let place = |share: f64| (self.index as f64 + share) / self.count as f64;
-        self.pool.stage(self.label, place(span.start)..place(span.end));
-    }
+/// One of `count` equal parts of a job's progress.
+fn share(index: usize, count: usize) -> Range<f64> {
+    index as f64 / count as f64..(index + 1) as f64 / count as f64
 }

@@ -38,6 +38,12 @@ fn a_column_that_adds_nothing_is_left_out_with_a_note() {
 }
 
 #[test]
+fn two_values_count_the_same_as_a_number_and_as_a_category_even_under_the_penalty() {
+    let flagged = |levels| analyze(&extended(&fixture("awkward/separated"), levels, |row, _| f64::from(row % 9 == 0)));
+    assert_close(&inclusion(&flagged(&[]).summary), &inclusion(&flagged(&["no", "yes"]).summary), 1e-6);
+}
+
+#[test]
 fn categories_that_share_a_level_are_both_kept() {
     let table =
         extended(
