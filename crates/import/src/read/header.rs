@@ -122,15 +122,16 @@ fn is_later_header(head: &[Row], first: usize, at: usize, width: usize) -> bool 
     let repeats =
         |row: &Row| (1..row.cells.len()).any(|at| !row.cell(at).is_blank() && row.cell(at) == row.cell(at - 1));
     let titled = at == first + 1 && (above.filled() > below[0].cells.len() || repeats(above));
+    // A second table below the first is no reason to drop the first.
+    let follows_data = || head[first..at].iter().any(|row| row.numbers().count() >= below[0].numbers().count());
+    let is_name = |column| !row.recurs(column, below) && !words::is_absent(&words::fold(&row.cell(column).text()));
     (set_apart || titled)
         && row.filled() >= width
         && row.cells != head[first].cells
         && row.numbers().next().is_none()
-        && below[0].numbers().next().is_some()
         && !repeats(row)
-        && (0..row.cells.len()).all(|column| !row.recurs(column, below) && !words::is_absent(&words::fold(&row.cell(column).text())))
-        // A second table below the first is no reason to drop the first.
-        && (first..at).all(|row| head[row].numbers().count() < below[0].numbers().count())
+        && (0..row.cells.len()).all(is_name)
+        && !follows_data()
 }
 
 /// Names may be numbers too (years, or 0, 1, 2), but are not fractions and do not come again below.
