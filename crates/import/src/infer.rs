@@ -93,8 +93,8 @@ impl Table {
 }
 
 impl Schema {
-    /// One field per column. The named columns are the requirements, or else the last that could be one is; the variables start as
-    /// environment.
+    /// One field per column. The named columns are the requirements, or else the last that could be one is; the
+    /// variables start as environment.
     pub fn infer(table: &Table, requirements: &[&str]) -> Result<(Self, Notes)> {
         if let [only] = &table.columns[..] {
             return Err(refusal!("Only one column was found, {}. Each variable needs its own.", quote(&only.name)));
