@@ -61,9 +61,9 @@ pub fn change(variable: &Variable, from: f64, to: f64) -> String {
     if let Some(levels) = domain.levels() {
         return format!("switch {name} from {} to {}", levels[from as usize], levels[to as usize]);
     }
-    // From ten to a hundred steps across the range, or finer if the two values would then read alike.
+    // From 50 to 500 steps across the range, or finer if the two values would then read alike.
     let (min, max) = domain.bounds();
-    let step = f64::min((max - min) / 10.0, (to - from).abs());
+    let step = f64::min((max - min) / 50.0, (to - from).abs());
     let whole = domain.is_discrete() && from.fract() == 0.0;
     let decimals = if whole { 0 } else { (-libm::log10(step)).ceil().clamp(0.0, 12.0) as usize };
     let verb = if to > from { "raise" } else { "lower" };

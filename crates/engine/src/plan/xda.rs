@@ -160,7 +160,7 @@ impl Optimiser<'_> {
                 values: self.grids[at].clone(),
                 heights: self.curves[winner.neighbour][at].clone(),
             });
-            let caption = format!("{} All hold with {}.", self.caption(*action, &point), percent(candidate.probability()));
+            let caption = format!("{} The chance of success is {}.", self.caption(*action, &point), percent(candidate.probability()));
             let (probabilities, valid) = (candidate.probabilities.clone(), candidate.valid);
             Step { action: *action, point, probabilities, valid, curve, caption }
         });

@@ -39,7 +39,7 @@ fn an_impasse_names_its_requirement_and_the_nearest_opening() {
     let found = at(0.9).unwrap();
     assert!(found.requirement == 1 && (found.reachable - sigmoid(logit(0.8) - 0.8)).abs() < 1e-6, "{found:?}");
     let opening = found.opening.unwrap();
-    assert!(opening.plan.valid && (0.495..=0.5).contains(&opening.state[2]), "{opening:?}");
+    assert!(opening.plan.valid && (0.47..=0.49).contains(&opening.state[2]), "{opening:?}");
     assert!(found.explanation.contains("lower wind from 0.9"), "{}", found.explanation);
 }
 

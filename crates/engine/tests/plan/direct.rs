@@ -91,3 +91,10 @@ fn caution_buys_a_margin_but_never_loses_a_valid_plan() {
         assert!(plan.valid && (plan.point[0] - expected).abs() < 2e-3, "{caution}: {plan:?}");
     }
 }
+
+#[test]
+fn a_change_too_slight_to_matter_is_not_asked_for() {
+    // The best b is 0.51, but it gains almost nothing over 0.5.
+    let knowledge = toy(&[|x| 0.9 * x[0] + 0.7 * (x[1] - 0.5).min(0.01)]);
+    assert_eq!(plan(Planner::Direct, &knowledge, &[0.0, 0.5, 0.0], &Settings::default()).point, [1.0, 0.5, 0.0]);
+}

@@ -6,6 +6,9 @@ use crate::plan::explanation::{changes, percent, short_of};
 use crate::plan::{Goal, Limit, Plan, Planner, Problem, Settings, Stop, Trace, Weights};
 use crate::space::Role;
 
+/// The log odds by which an opening clears each target, so that it survives a slider's rounding.
+const AJAR: f64 = 0.04;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Impasse {
     /// The requirement that blocks.
@@ -69,6 +72,7 @@ fn opening(problem: &Problem) -> Option<Opening> {
         let variable = &mut knowledge.space.variables[at];
         (variable.role, variable.cost, limits[at]) = (Role::Configuration, 1.0, Limit::Free);
     }
+    knowledge.space.requirements.iter_mut().for_each(|one| one.target += AJAR * one.target * (1.0 - one.target));
     let weights = Weights { probability: 0.0, ..Weights::default() };
     let settings = Settings { goal: Goal::Balanced, weights, limits, caution: Some(0.0), ..Settings::default() };
     let way = Planner::Direct.plan(&Problem::new(&knowledge, &problem.state, &settings).ok()?);

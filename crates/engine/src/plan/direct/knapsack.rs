@@ -6,8 +6,9 @@ use std::ops::Range;
 
 use crate::numeric::axpy;
 
-/// Branching stops after this many programmes, once one has given an answer.
-const MOST_NODES: usize = 12;
+/// Once there is an answer, branching stops after about this many operations, within these bounds on its programmes.
+const EFFORT: f64 = 1.5e6;
+const NODES: (usize, usize) = (12, 200);
 const TOLERANCE: f64 = 1e-9;
 
 #[derive(Default)]
@@ -25,10 +26,13 @@ pub type Mix = Vec<(usize, f64)>;
 
 /// The first options of the groups that are not whole must leave no shortage, whatever the whole ones take.
 pub fn solve(groups: &[Group], stock: &[f64]) -> Vec<Mix> {
+    let (rows, options) =
+        ((groups.len() + stock.len()) as f64, groups.iter().map(|group| group.losses.len()).sum::<usize>());
+    let most_nodes = ((EFFORT / (rows * rows * options as f64)) as usize).clamp(NODES.0, NODES.1);
     let mut open = vec![groups.iter().map(|group| 0..group.losses.len()).collect::<Vec<_>>()];
     let (mut best, mut least, mut nodes) = (Vec::new(), f64::INFINITY, 0);
     while let Some(allowed) = open.pop()
-        && (nodes < MOST_NODES || best.is_empty())
+        && (nodes < most_nodes || best.is_empty())
     {
         nodes += 1;
         let (mixes, loss) = relax(groups, &allowed, stock);

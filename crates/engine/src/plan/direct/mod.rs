@@ -25,33 +25,41 @@ const REACHES: [f64; 5] = [0.24, 0.12, 0.05, 0.016, 0.004];
 const CORRECTIONS: usize = 3;
 /// Log odds aimed above a target per share of reach, so that a slightly wrong model still lands on a valid point.
 const MARGIN: f64 = 0.01;
+/// A change under this share of its range is taken back, if that adds under this share to the loss.
+const SLIGHT: f64 = 0.025;
+const NEGLIGIBLE: f64 = 0.004;
 /// A target is out of reach if the cautious search leaves the mean prediction under this share of it.
 const NEAR: f64 = 0.8;
 /// The preferred goal's prudence when no point is valid with the caution asked for.
-const WARY: f64 = 1.5;
+const WARY: f64 = 1.0;
 
 pub fn plan(mut search: Search) -> Plan {
     let seeds = seeds(&search.aim);
     search.evaluate(&seeds);
     refine(&mut search);
-    let cautious = search.conclude(Stop::Converged, Trace::None);
-    let near = cautious.probabilities.iter().zip(&search.aim.targets).all(|(p, target)| *p >= NEAR * target);
-    if search.best.valid || search.aim.caution == 0.0 || !near {
-        return cautious;
+    if search.aim.goal == Goal::Balanced && search.best.valid {
+        tidy(&mut search);
     }
+    let plan = search.conclude(Stop::Converged, Trace::None);
+    if search.best.valid || search.aim.caution == 0.0 { plan } else { compromise(search, plan) }
+}
 
-    // Caution is a wish and the targets are a duty. If only the mean prediction can meet them, stay near the safest point.
-    let goal = if search.aim.goal == Goal::Preferred { Goal::Preferred } else { Goal::Safest };
-    let mut bold = Search::new(search.problem, Aim { goal, caution: 0.0, prudence: WARY, ..search.aim });
-    bold.evaluations = search.evaluations;
-    if !bold.evaluate_one(&search.best.values).valid || goal == Goal::Preferred {
-        REACHES.into_iter().take(3).for_each(|reach| round(&mut bold, reach, 5));
-    }
-    if bold.best.valid {
-        bold.conclude(Stop::Converged, Trace::None)
+/// Caution is a wish and the targets are a duty. If only the mean prediction can meet them, stay near the safest point.
+fn compromise(search: Search, safest: Plan) -> Plan {
+    let near = safest.probabilities.iter().zip(&search.aim.targets).all(|(p, target)| *p >= NEAR * target);
+    let aim = if safest.valid && search.aim.goal == Goal::Preferred {
+        Aim { targets: vec![0.0; search.aim.targets.len()], prudence: WARY, ..search.aim }
+    } else if !safest.valid && near {
+        Aim { goal: Goal::Safest, caution: 0.0, ..search.aim }
     } else {
-        Plan { evaluations: bold.evaluations, ..cautious }
-    }
+        return safest;
+    };
+    let mut nearby = Search::new(search.problem, aim);
+    nearby.evaluations = search.evaluations;
+    nearby.evaluate_one(&search.best.values);
+    REACHES.into_iter().take(3).for_each(|reach| round(&mut nearby, reach, 5));
+    let plan = nearby.conclude(Stop::Converged, Trace::None);
+    if plan.valid { plan } else { Plan { evaluations: plan.evaluations, ..safest } }
 }
 
 /// The present configuration and a low-discrepancy sequence (Roberts, 2018).
@@ -80,6 +88,21 @@ fn refine(search: &mut Search) {
         }
     }
     REACHES.into_iter().for_each(|reach| round(search, reach, 5));
+}
+
+/// Takes back changes too slight to be worth asking for.
+fn tidy(search: &mut Search) {
+    let acceptable = search.best.rank * (1.0 + NEGLIGIBLE);
+    for (at, gene) in search.aim.genes.clone().iter().enumerate() {
+        let mut values = search.best.values.clone();
+        let change = (std::mem::replace(&mut values[at], gene.present) - gene.present).abs();
+        if 0.0 < change && change < SLIGHT * gene.range() {
+            let plainer = search.evaluate_one(&values);
+            if plainer.rank <= acceptable {
+                search.best = plainer;
+            }
+        }
+    }
 }
 
 /// Models the surroundings of the best point so far, and tries what the model proposes.
