@@ -35,15 +35,15 @@ impl<'a> Grid<'a> {
     /// The best standing under each of [`Goal::ALL`].
     pub fn optima(&self) -> [Standing; 3] {
         let mut best = self.best_of(&self.whole_grid());
-        for goal in 0..best.len() {
+        for (goal, best) in best.iter_mut().enumerate() {
             for zoom in 0..ZOOMS {
                 let around = |(&at, &centre): (&usize, &f64)| {
                     let domain = &self.knowledge.space.variables[at].domain;
                     let step = 0.08 * 0.5_f64.powi(zoom);
                     (-2..=2).map(|count| domain.at(domain.position(centre) + step * f64::from(count))).collect()
                 };
-                let points = self.product(self.free.iter().zip(&best[goal].1).map(around).collect());
-                best[goal] = self.best_of(&points)[goal].clone();
+                let points = self.product(self.free.iter().zip(&best.1).map(around).collect());
+                *best = self.best_of(&points)[goal].clone();
             }
         }
         best.map(|(standing, _)| standing)

@@ -31,7 +31,7 @@ const NEGLIGIBLE: f64 = 0.004;
 /// A target is out of reach if the cautious search leaves the mean prediction under this share of it.
 const NEAR: f64 = 0.8;
 /// The preferred goal's prudence when no point is valid with the caution asked for.
-const WARY: f64 = 1.0;
+const WARY: f64 = 0.7;
 
 pub fn plan(mut search: Search) -> Plan {
     let seeds = seeds(&search.aim);
