@@ -55,7 +55,10 @@ pub fn heatmap(space: &SemanticSpace, summary: &Summary, chosen: Option<&[usize]
 /// `truth` says which variables have an effect in the simulator.
 pub fn inclusion(space: &SemanticSpace, summary: &Summary, truth: Option<&[bool]>) -> Plot {
     let columns = ["Variable", "Role", "Inclusion probability", "Prior", "Monte Carlo error"];
-    let mut plot = Plot::new(Axis::probability("inclusion probability"), variable_rows(space), &columns);
+    // The truth has a margin of its own, past 100%.
+    let x =
+        Axis::linear("inclusion probability", 0.0, if truth.is_some() { 1.08 } else { 1.0 }).format(Format::Percent);
+    let mut plot = Plot::new(x, variable_rows(space), &columns);
     plot.key("prior", Symbol::Tick, Ink::Text);
     if truth.is_some() {
         plot.key("truly matters", Symbol::Diamond, Ink::Truth);
@@ -76,8 +79,7 @@ pub fn inclusion(space: &SemanticSpace, summary: &Summary, truth: Option<&[bool]
             _ => plot.note([share + reach, row], &percent(share), Anchor::Right, Ink::Text),
         }
         if truth.is_some_and(|truth| truth[index]) {
-            plot.symbol([0.04, row], Symbol::Diamond, 5.2, Ink::Surface);
-            plot.symbol([0.04, row], Symbol::Diamond, 3.8, Ink::Truth);
+            plot.symbol([1.055, row], Symbol::Diamond, 4.0, Ink::Truth);
         }
         let role = if role_ink(variable) == Ink::Configuration { "configuration" } else { "environment" };
         let shares = [share, found.prior, found.error].map(Cell::percent);
@@ -92,8 +94,8 @@ pub fn effects(space: &SemanticSpace, summary: &Summary, truth: Option<&[Vec<f64
     let all = summary.variables.iter().flat_map(|found| &found.coefficients);
     let ends: Vec<_> = all.flat_map(|it| [it.interval.lower * it.scale, it.interval.upper * it.scale, 0.0]).collect();
     let columns = ["Term", "Mean", "Standard deviation", "95% from", "95% to"];
-    let mut plot = Plot::new(Axis::around("log odds per s.d. or level", &ends), variable_rows(space), &columns);
-    plot.key("effect, 95% interval", Symbol::Dot, Ink::Text);
+    let mut plot = Plot::new(Axis::around("log odds per s.d.", &ends), variable_rows(space), &columns);
+    plot.key("effect", Symbol::Dot, Ink::Text);
     plot.vertical(0.0, Stroke::new(Ink::Muted, 1.0));
     for (index, (variable, found)) in space.variables.iter().zip(&summary.variables).enumerate() {
         let (ink, count) = (role_ink(variable), found.coefficients.len() as f64);

@@ -1,8 +1,8 @@
 //! The predicted probability over two configuration variables, with the planner's move.
 
 use tunelab_charts::{Axis, Cell, Field, Ink, Plot, Spot, Stroke, Symbol};
-use tunelab_engine::plan::{ProbabilityMap, Trace};
-use tunelab_engine::space::{SemanticSpace, Variable};
+use tunelab_engine::plan::ProbabilityMap;
+use tunelab_engine::space::{Points, SemanticSpace, Variable};
 
 use super::{domain_axis, value_text};
 
@@ -14,14 +14,14 @@ fn edges(values: &[f64], stepped: bool) -> (Vec<f64>, Vec<usize>) {
     values.iter().enumerate().flat_map(|(at, value)| offsets.iter().map(move |offset| (value + offset, at))).unzip()
 }
 
-/// `to` is the plan's point. With one variable on both axes, the map is a strip.
+/// `to` is the plan's point, and later `generations` are drawn darker. With one variable on both axes, the map is a strip.
 pub fn map(
     space: &SemanticSpace,
     axes: [usize; 2],
     map: &ProbabilityMap,
     from: &[f64],
     to: Option<&[f64]>,
-    trace: &Trace,
+    generations: &[&Points],
 ) -> Plot {
     let [across, up] = axes.map(|axis| &space.variables[axis]);
     let strip = axes[0] == axes[1];
@@ -43,15 +43,9 @@ pub fn map(
     plot.key("target", Symbol::Line, Ink::Text);
 
     let project = |point: &[f64]| [point[axes[0]], if strip { 0.0 } else { point[axes[1]] }];
-    if let Trace::Generations(generations) = trace {
-        // The first, an early and the last generation show the population closing in.
-        for (share, opacity) in [(0.0, 0.2), (0.1, 0.4), (1.0, 0.8)] {
-            let generation = generations.get((share * generations.len().saturating_sub(1) as f64) as usize);
-            for point in generation.into_iter().flat_map(|generation| generation.rows()) {
-                plot.symbol(project(point), Symbol::Dot, 1.8, Ink::Configuration.faded(opacity));
-            }
-        }
-        plot.key("search", Symbol::Dot, Ink::Configuration.faded(0.6));
+    for (age, generation) in generations.iter().rev().enumerate().rev() {
+        let paint = Ink::Configuration.faded(0.8 / f64::from(1 << age));
+        generation.rows().for_each(|point| plot.symbol(project(point), Symbol::Dot, 2.0, paint));
     }
     if let Some(to) = to {
         plot.arrow(project(from), project(to), Stroke::new(Ink::Text, 2.0));

@@ -70,3 +70,11 @@ pub fn model_text(space: &SemanticSpace, variables: &[usize]) -> String {
     let names: Vec<_> = variables.iter().map(|&variable| space.variables[variable].name.as_str()).collect();
     if names.is_empty() { "the intercept alone".into() } else { names.join(" + ") }
 }
+
+/// The new value of each variable that differs between two points.
+pub fn changes_text(space: &SemanticSpace, from: &[f64], to: &[f64]) -> String {
+    let moved = space.variables.iter().zip(from.iter().zip(to)).filter(|(_, (from, to))| from != to);
+    let changes: Vec<_> =
+        moved.map(|(variable, (_, &to))| format!("{} {}", variable.name, value_text(variable, to))).collect();
+    if changes.is_empty() { "no change".into() } else { changes.join(", ") }
+}

@@ -26,7 +26,7 @@ use tunelab_worker::lab::{Course, Study};
 use tunelab_worker::queries::analysis::{Analyze, Train};
 use tunelab_worker::queries::planning::Situation;
 
-pub use self::setup::{Origin, Page, Setup};
+pub use self::setup::{Closer, Origin, Page, Setup};
 pub use self::study::MOST_SIMULATED;
 pub use self::table::OpenTable;
 use crate::bridge::{Asked, ask};
@@ -49,7 +49,6 @@ pub struct App {
     pub state: Memo<Vec<f64>>,
     /// The index of the requirement whose models are shown.
     pub requirement: Memo<usize>,
-    pub course: Memo<Option<Course>>,
     pub training: Asked<Train>,
 }
 
@@ -79,7 +78,7 @@ impl App {
         let course = Memo::new(move |_| Some(study::course(study.get()?, setup.read().predictor)));
         let training = ask(move || course.get().map(Train));
         let focus = RwSignal::new(None);
-        let app = Self { setup, table, focus, requested, analysis, study, space, state, requirement, course, training };
+        let app = Self { setup, table, focus, requested, analysis, study, space, state, requirement, training };
         provide_context(app);
         app
     }

@@ -42,6 +42,16 @@ pub enum Origin {
     Table,
 }
 
+/// The views under the workbench's plan.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Closer {
+    Choices,
+    Policy,
+    Search,
+    Rivals,
+}
+
 /// A link may be damaged or hand-made, so whoever reads an index or a number here checks it first.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -70,6 +80,9 @@ pub struct Setup {
     pub planning: plan::Settings,
     /// The variables of the planner's map.
     pub axes: Option<[usize; 2]>,
+    pub closer: Option<Closer>,
+    /// The environment variable of the policy strip.
+    pub policy: usize,
     pub models: models::Choices,
     pub explain: explain::Choices,
     pub mape: mape::Choices,
@@ -94,6 +107,8 @@ impl Default for Setup {
             planner: Planner::default(),
             planning: plan::Settings::default(),
             axes: None,
+            closer: None,
+            policy: 0,
             experiments: experiments::Choices::default(),
             mape: mape::Choices::default(),
             explain: explain::Choices::default(),

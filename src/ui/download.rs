@@ -29,5 +29,6 @@ pub fn download(name: &str, content: &JsValue) {
 }
 
 pub fn download_csv(stem: &str, table: &Table) {
-    download(&format!("{stem}.csv"), &tunelab_import::write_csv(table.records()).into());
+    // Without a byte-order mark, Excel misreads UTF-8.
+    download(&format!("{stem}.csv"), &format!("\u{feff}{}", tunelab_import::write_csv(table.records())).into());
 }

@@ -5,8 +5,8 @@ pub const POSTERIOR: &str = "How probable a model is once the observations are t
 pub const INCLUSION: &str = "The total posterior probability of the models that contain a variable.";
 pub const BIC: &str =
     "The Bayesian information criterion scores a model's fit and charges for each parameter; lower is better.";
-pub const INTERVAL: &str =
-    "Where the probability lies with 95% belief, allowing for doubt about both the model and its coefficients.";
+pub const PREDICTION: &str =
+    "The predicted chance in the present state. Its shaded 95% interval allows for doubt about which model is right.";
 pub const TARGET: &str = "The probability that a requirement must reach; under it, the planner adapts.";
 pub const CONFIGURATION: &str = "The variables that the system can set for itself.";
 pub const ENVIRONMENT: &str = "The variables that the world sets, which the planner may not touch.";

@@ -1,4 +1,4 @@
-//! Controls tied to the space on the screen.
+//! The control for one variable.
 
 use leptos::prelude::*;
 use tunelab_charts::Subject;
@@ -51,17 +51,5 @@ pub fn VariableControl(
             {control}
             {children.map(|children| children())}
         </div>
-    }
-}
-
-/// Chooses the requirement that the charts are about, when there are several.
-#[component]
-pub fn RequirementPicker() -> impl IntoView {
-    let app = app();
-    let options = Memo::new(move |_| app.space.get().requirements.iter().map(|it| it.name.clone()).collect::<Vec<_>>());
-    let on_choose = move |requirement| app.edit(|setup| setup.requirement = requirement);
-    move || {
-        (options.read().len() > 1)
-            .then(|| view! { <Select label="Requirement" options chosen=app.requirement on_choose /> })
     }
 }

@@ -28,7 +28,10 @@ for (const planner of [/direct/i, /genetic/i]) {
     const picker = page.getByLabel("Planner", { exact: true });
     await picker.selectOption({ label: await picker.getByText(planner).innerText() });
     await page.waitForFunction(() => performance.getEntriesByName("tunelab:plan").length > 0);
-    const world = () => page.locator("[data-testid=environment] input").evaluateAll((all) => all.map((it) => (it as HTMLInputElement).value));
+    const world = () =>
+      page
+        .locator("[data-testid=environment] input")
+        .evaluateAll((all) => all.map((it) => (it as HTMLInputElement).value));
     const before = await world();
     const [prediction] = await chartRows(page, "forecast");
     await page.getByRole("button", { name: "Apply" }).click();

@@ -68,7 +68,8 @@ impl Plot {
         let Viewport { width, em, .. } = scene.viewport;
         let (mut x, mut lines) = (f64::INFINITY, 0.0);
         let mut room = |ems: f64| {
-            if x + ems * em > width {
+            // The page puts a chart's menu in the corner.
+            if x + (ems + 1.0) * em > width {
                 (x, lines) = (0.0, lines + 1.0);
             }
             x += (ems + 0.9) * em;

@@ -2,19 +2,21 @@
 
 use leptos::prelude::*;
 use tunelab_charts::format::fixed;
-use tunelab_engine::plan::{Planner, Trace};
+use tunelab_engine::plan::{Goal, Plan, Planner, Trace};
 use tunelab_engine::space::Role;
 use tunelab_worker::queries::planning::{Adapt, Response};
 
+use super::Verdict;
 use super::controls::Controls;
+use super::limits::Roles;
 use super::settings::PlanSettings;
 use crate::bridge::Asked;
 use crate::figures;
-use crate::state::app;
+use crate::state::{Closer, Origin, app};
 use crate::ui::{Chart, Fold, Panel, Problem, Select, Term, glossary};
 
 #[component]
-pub fn AdaptationPanel(adaptation: Asked<Adapt>) -> impl IntoView {
+pub fn AdaptationPanel(adaptation: Asked<Adapt>, verdict: Verdict) -> impl IntoView {
     let app = app();
     let planned = Memo::new(move |_| Some(adaptation.get()?.plan()?.point.clone()));
     let sentence = move || {
@@ -24,14 +26,34 @@ pub fn AdaptationPanel(adaptation: Asked<Adapt>) -> impl IntoView {
             Response::Unable(error) => format!("For now {error}."),
         })
     };
-    let figure = move |read: fn(&tunelab_engine::plan::Plan) -> f64| {
+    let figure = move |read: fn(&Plan) -> f64| {
         move || adaptation.get().and_then(|answer| answer.plan().map(|plan| fixed(read(plan), 2))).unwrap_or("–".into())
     };
     let plot = move || {
         let answer = adaptation.get()?;
-        let (Adapt { situation, axes, .. }, plan) = (&*answer.query, answer.plan());
-        let (to, trace) = (plan.map(|plan| &*plan.point), plan.map_or(&Trace::None, |plan| &plan.trace));
-        Some(figures::map(&situation.space, (*axes)?, answer.map.as_ref()?, &situation.state, to, trace))
+        let (Adapt { situation, axes, .. }, to) = (&*answer.query, answer.plan().map(|plan| &*plan.point));
+        // The first, an early and the last generation show the population closing in.
+        let generations = match answer.trace() {
+            Trace::Generations(all) => {
+                [0, all.len() / 10, all.len().max(1) - 1].iter().filter_map(|&at| all.get(at)).collect()
+            }
+            _ => vec![],
+        };
+        Some(figures::map(&situation.space, (*axes)?, answer.map.as_ref()?, &situation.state, to, &generations))
+    };
+    let behind = move || {
+        let (answer, verdict) = (adaptation.get()?, verdict.get()?);
+        let Adapt { planner, situation, .. } = &*answer.query;
+        (*planner != Planner::Direct).then_some(gap(answer.plan()?, verdict.plans.first()?, situation.settings.goal))
+    };
+    let is_table = app.pick(|setup| setup.origin == Origin::Table);
+    let look_closer = move |_| {
+        app.edit(|setup| {
+            setup.closer = Some(if setup.planner == Planner::Direct { Closer::Choices } else { Closer::Search })
+        });
+        request_animation_frame(|| {
+            _ = document().query_selector(".closer").ok().flatten().map(|it| it.scroll_into_view_with_bool(false))
+        });
     };
     let tools = move || {
         view! {
@@ -42,7 +64,8 @@ pub fn AdaptationPanel(adaptation: Asked<Adapt>) -> impl IntoView {
                 chosen=app.pick(|setup| Planner::ALL.iter().position(|&planner| planner == setup.planner).unwrap_or(0))
                 on_choose=move |index: usize| app.edit(|setup| setup.planner = Planner::ALL[index])
             />
-            <Fold label="Settings"><PlanSettings /></Fold>
+            <Fold label="Settings"><PlanSettings adaptation /></Fold>
+            <button class="quiet" on:click=look_closer>"Look closer"</button>
         }
     };
     let apply = move |_| planned.get().into_iter().for_each(|point| app.adopt(&point));
@@ -57,10 +80,22 @@ pub fn AdaptationPanel(adaptation: Asked<Adapt>) -> impl IntoView {
                         <button class="primary" disabled=move || planned.read().is_none() on:click=apply>"Apply"</button>
                         <span><Term means=glossary::COST>"cost"</Term> " " <b>{figure(|plan| plan.cost)}</b></span>
                         <span><Term means=glossary::SCORE>"score"</Term> " " <b>{figure(|plan| plan.score)}</b></span>
+                        <span class="muted" data-testid="gap">{behind}</span>
+                        {move || is_table.get().then(|| view! { <Fold label="Mark configuration" class="marker"><Roles /></Fold> })}
                     </div>
                 </div>
                 <Chart name="map" label="The predicted probability over two variables, and the move." plot=Signal::derive(plot) />
             </div>
         </Panel>
+    }
+}
+
+/// How a plan compares with the direct planner's valid one, in the goal's own measure.
+fn gap(plan: &Plan, direct: &Plan, goal: Goal) -> String {
+    let (lead, measure) = (direct.quality(goal) - plan.quality(goal), ["fitness", "score", "chance"][goal as usize]);
+    match lead {
+        _ if !plan.valid => "Direct finds a valid plan".into(),
+        -0.0005..0.0005 => "level with Direct".into(),
+        _ => format!("{measure} {} {} Direct", fixed(lead.abs(), 3), if lead > 0.0 { "behind" } else { "ahead of" }),
     }
 }

@@ -3,22 +3,29 @@
 use leptos::prelude::*;
 use tunelab_engine::space::{Role, Variable};
 
+use super::Verdict;
 use crate::figures::value_text;
 use crate::state::app;
 use crate::ui::{Panel, Term, VariableControl, glossary};
 
 #[component]
-pub fn EnvironmentPanel() -> impl IntoView {
+pub fn EnvironmentPanel(verdict: Verdict) -> impl IntoView {
     let app = app();
     let unmoved = app.pick(|setup| setup.state.is_empty());
     let reset = move || {
         view! { <button class="quiet" disabled=unmoved on:click=move |_| app.edit(|setup| setup.state.clear())>"Reset"</button> }
     };
+    let impasse = Memo::new(move |_| verdict.get()?.impasse.clone());
+    let opening = Signal::derive(move || Some(impasse.get()?.opening?.state));
     view! {
         <Panel title="What is the world like?" class="world" tools=reset>
-            <p class="answer">"Move the " <Term means=glossary::ENVIRONMENT>"environment"</Term> " and watch the plan."</p>
+            <p class="answer" hidden=move || impasse.read().is_some()>
+                "The system cannot change its " <Term means=glossary::ENVIRONMENT>"environment"</Term> ", only its "
+                <Term means=glossary::CONFIGURATION>"configuration"</Term> ". Move a slider and watch the plan."
+            </p>
+            {move || impasse.get().map(|it| view! { <p class="answer impasse" tabindex="0" data-testid="impasse">{it.explanation}</p> })}
             <div class="controls" data-testid="environment">
-                <Controls role=Role::Environment />
+                <Controls role=Role::Environment planned=opening />
             </div>
         </Panel>
     }
@@ -26,7 +33,7 @@ pub fn EnvironmentPanel() -> impl IntoView {
 
 /// The variables of one role. Those that a plan moves show where to.
 #[component]
-pub fn Controls(role: Role, #[prop(optional, into)] planned: Signal<Option<Vec<f64>>>) -> impl IntoView {
+pub fn Controls(role: Role, #[prop(into)] planned: Signal<Option<Vec<f64>>>) -> impl IntoView {
     let app = app();
     // Without costs, so that editing one does not rebuild the controls.
     let variables = Memo::new(move |_| {
@@ -40,7 +47,7 @@ pub fn Controls(role: Role, #[prop(optional, into)] planned: Signal<Option<Vec<f
     let control = move |(index, variable): (usize, Variable)| {
         let value = Memo::new(move |_| app.state.read().get(index).copied().unwrap_or_default());
         let marked = Memo::new(move |_| planned.read().as_ref()?.get(index).copied().filter(|&to| to != value.get()));
-        let described = variable.clone();
+        let described = Variable { unit: String::new(), ..variable.clone() };
         let target = move || marked.get().map(|to| format!("→ {}", value_text(&described, to)));
         view! {
             <VariableControl index variable value marked on_input=move |value| app.set_value(index, value)>

@@ -2,14 +2,13 @@
 
 use leptos::prelude::*;
 use tunelab_charts::format::percent;
-use tunelab_engine::learn::Kind;
 use tunelab_engine::space::Requirement;
 use tunelab_worker::queries::planning::{Adapt, Adaptation, Forecast, Response};
 
 use crate::bridge::Asked;
 use crate::figures;
 use crate::state::app;
-use crate::ui::{Chart, Panel, Select};
+use crate::ui::{Chart, Panel, PredictorPicker, Term, glossary};
 
 #[component]
 pub fn ForecastPanel(adaptation: Asked<Adapt>) -> impl IntoView {
@@ -26,7 +25,7 @@ pub fn ForecastPanel(adaptation: Asked<Adapt>) -> impl IntoView {
     view! {
         <Panel title="Will it hold?" class="forecast" tools=PredictorPicker>
             <p class="headline" data-testid="forecast" class:waiting=move || now().is_none()>
-                <b>{now}</b> " now"
+                <b>{now}</b> " " <Term means=glossary::PREDICTION>"now"</Term>
                 <span hidden=move || then().is_none()>" → " <b>{then}</b> " after"</span>
             </p>
             <p class="answer">{move || sentence().unwrap_or_else(|| "Learning from the observations…".into())}</p>
@@ -58,19 +57,4 @@ fn verdict(requirements: &[Requirement], now: &[Forecast]) -> String {
         (true, true) => ("at or over", ""),
     };
     format!("The chance of “{name}”{range} is {side} its {} target{dissent}.", percent(*target))
-}
-
-#[component]
-fn PredictorPicker() -> impl IntoView {
-    let app = app();
-    let chosen = app.pick(|setup| setup.predictor);
-    let options = Memo::new(move |_| {
-        let suited = app.predictor().filter(|_| chosen.read().is_none());
-        let automatic = suited.map_or("Automatic".into(), |kind| format!("Auto: {}", kind.title()));
-        [automatic].into_iter().chain(Kind::ALL.map(|kind| kind.title().into())).collect::<Vec<_>>()
-    });
-    let index = move || Kind::ALL.iter().position(|&kind| Some(kind) == chosen.get()).map_or(0, |index| index + 1);
-    let on_choose =
-        move |index: usize| app.edit(|setup| setup.predictor = index.checked_sub(1).map(|index| Kind::ALL[index]));
-    view! { <Select label="Predictor" bare=true options chosen=Signal::derive(index) on_choose /> }
 }

@@ -1,24 +1,33 @@
 //! The first screen: from observations, through models, to an adaptation.
 
 mod adaptation;
+mod closer;
 mod controls;
 mod forecast;
+mod limits;
 mod posterior;
 mod regression;
 mod settings;
 
+use std::time::Duration;
+
 use leptos::prelude::*;
 use tunelab_engine::plan::Planner;
 use tunelab_engine::space::{Role, SemanticSpace};
-use tunelab_worker::queries::planning::Adapt;
+use tunelab_worker::queries::advice::{Advise, Topic};
+use tunelab_worker::queries::planning::{Adapt, Situation};
 
 use self::adaptation::AdaptationPanel;
+use self::closer::CloserPanel;
 use self::controls::EnvironmentPanel;
 use self::forecast::ForecastPanel;
 use self::posterior::{ModelsPanel, VariablesPanel};
 use self::regression::RegressionPanel;
 use crate::bridge::ask;
 use crate::state::app;
+
+/// A drag has settled when the state has not moved for this long.
+const SETTLING: Duration = Duration::from_millis(150);
 
 #[component]
 pub fn Workbench() -> impl IntoView {
@@ -28,6 +37,18 @@ pub fn Workbench() -> impl IntoView {
         situation.settings.trace = setup.planner != Planner::Direct;
         Some(Adapt { axes: axes(&situation.space, setup.axes), planner: setup.planner, situation })
     });
+    let settled = settled();
+    // Only a plan that is invalid, or not the direct planner's, calls for a second opinion.
+    let doubted = Memo::new(move |_| {
+        adaptation.get().is_some_and(|answer| {
+            answer.plan().is_some_and(|plan| !plan.valid || answer.query.planner != Planner::Direct)
+        })
+    });
+    let verdict =
+        ask(move || Some(Advise { situation: settled.get().filter(|_| doubted.get())?, topic: Topic::Verdict }));
+    let verdict =
+        Signal::derive(move || verdict.get().filter(|it| app.situation().as_ref() == Some(&it.query.situation)));
+    let is_closer = app.pick(|setup| setup.closer.is_some());
     let has_model = app.pick(|setup| setup.model.is_some());
     view! {
         <div class="workbench">
@@ -37,12 +58,27 @@ pub fn Workbench() -> impl IntoView {
             </div>
             {move || has_model.get().then(|| view! { <RegressionPanel /> })}
             <div class="plan">
-                <EnvironmentPanel />
+                <EnvironmentPanel verdict />
                 <ForecastPanel adaptation />
-                <AdaptationPanel adaptation />
+                <AdaptationPanel adaptation verdict />
             </div>
+            {move || is_closer.get().then(|| view! { <CloserPanel adaptation settled /> })}
         </div>
     }
+}
+
+/// The second opinion on the present situation, once it has come.
+type Verdict = Signal<Option<std::sync::Arc<crate::bridge::Answered<Advise>>>>;
+
+/// The situation as it was when it last stood still.
+fn settled() -> Signal<Option<Situation>> {
+    let (app, settled) = (app(), RwSignal::new(None));
+    Effect::new(move || {
+        let situation = app.situation();
+        let timer = set_timeout_with_handle(move || _ = settled.try_set(situation), SETTLING).ok();
+        on_cleanup(move || timer.iter().for_each(TimeoutHandle::clear));
+    });
+    settled.into()
 }
 
 /// The chosen axes if they can be configured, or else the first two variables that can, numbers before categories.

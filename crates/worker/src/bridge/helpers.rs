@@ -9,6 +9,7 @@ use std::sync::{Arc, Weak};
 
 use futures::channel::oneshot;
 use futures::future::join_all;
+use js_sys::Date;
 use tunelab_engine::job::Message;
 use wasm_bindgen::JsValue;
 
@@ -19,6 +20,9 @@ const MOST_HELPERS: f64 = 8.0;
 
 /// The copies of one shared value stay under this many bytes in all, at the price of idle helpers.
 const MOST_COPIED: usize = 48 << 20;
+
+/// Milliseconds on one task after which a new helper is likely to be ready sooner.
+const STUCK: f64 = 50.0;
 
 type Shared = dyn Any + Send + Sync;
 
@@ -42,11 +46,13 @@ struct Lent {
 
 struct Helper {
     port: Port,
+    /// When it was last given a task.
+    asked: Cell<f64>,
     waiting: Rc<RefCell<VecDeque<oneshot::Sender<Vec<u8>>>>>,
 }
 
 thread_local! {
-    static HELPERS: Rc<[Helper]> = (0..count()).map(|_| Helper::start()).collect();
+    static HELPERS: RefCell<Rc<[Helper]>> = RefCell::new(start());
     static LENT: RefCell<Vec<Lent>> = RefCell::default();
     static LAST_SLOT: Cell<u32> = const { Cell::new(0) };
     static SLOTS: RefCell<BTreeMap<u32, Slot>> = RefCell::default();
@@ -61,6 +67,24 @@ pub fn hire() {
     HELPERS.with(|_| ());
 }
 
+fn start() -> Rc<[Helper]> {
+    (0..count()).map(|_| Helper::start()).collect()
+}
+
+/// Replaces the helpers if a cancelled job has left them on a long task and nothing else is waiting for them.
+pub(super) fn dismiss_if_stuck() {
+    let is_stuck = |helpers: &[Helper]| {
+        helpers.iter().all(|helper| helper.waiting.borrow().iter().all(oneshot::Sender::is_canceled))
+            && helpers
+                .iter()
+                .any(|helper| !helper.waiting.borrow().is_empty() && Date::now() - helper.asked.get() > STUCK)
+    };
+    if !LENT.with_borrow(Vec::is_empty) && HELPERS.with_borrow(|helpers| is_stuck(helpers)) {
+        HELPERS.set(start());
+        LENT.take();
+    }
+}
+
 impl Helper {
     fn start() -> Self {
         let waiting: Rc<RefCell<VecDeque<oneshot::Sender<_>>>> = Rc::default();
@@ -68,12 +92,13 @@ impl Helper {
         let port = Port::open(&scope().location().href(), Binary::Engine, &wasm_bindgen::module(), move |frame| {
             _ = queue.borrow_mut().pop_front().map(|task| task.send(frame.body));
         });
-        Self { port, waiting }
+        Self { port, asked: Cell::default(), waiting }
     }
 
     async fn perform(&self, task: &Header, input: &[u8]) -> Vec<u8> {
         let (sender, output) = oneshot::channel();
         self.waiting.borrow_mut().push_back(sender);
+        self.asked.set(Date::now());
         self.port.post(task, input, &JsValue::UNDEFINED);
         output.await.expect("a helper answers every task")
     }
@@ -106,7 +131,7 @@ fn lend(value: Arc<Shared>, tasks: usize, encode: &dyn Fn() -> Vec<u8>) -> (u32,
         let lent = &mut all[index];
         let share = Header::Share { slot: lent.slot, kept };
         let lanes = (MOST_COPIED / lent.size.max(1)).max(2).min(tasks).min(count());
-        HELPERS.with(|helpers| {
+        HELPERS.with_borrow(|helpers| {
             for helper in helpers.iter().take(lanes).skip(lent.holders) {
                 helper.port.post(&share, bytes.get_or_init(encode), &JsValue::UNDEFINED);
             }
@@ -129,7 +154,7 @@ async fn distribute(task: Header, lanes: usize, inputs: Vec<Vec<u8>>, progress: 
             progress(f64::from(done.get()) / inputs.len() as f64);
         }
     };
-    join_all(HELPERS.with(Rc::clone)[..lanes].iter().map(&lane)).await;
+    join_all(HELPERS.with_borrow(Rc::clone)[..lanes].iter().map(&lane)).await;
     outputs.into_inner()
 }
 

@@ -47,7 +47,9 @@ fn receive(Frame { header, body, attachment }: Frame) {
             let (run, handle) = abortable(run(name, body, Job::new(id, attachment)));
             RUNNING.with_borrow_mut(|running| running.insert(id, handle));
             spawn_local(async move {
-                _ = run.await;
+                if run.await.is_err() {
+                    helpers::dismiss_if_stuck();
+                }
                 RUNNING.with_borrow_mut(|running| running.remove(&id));
             });
         }

@@ -1,5 +1,6 @@
 //! The engine worker's queries, one module for each part of the page.
 
+pub mod advice;
 pub mod analysis;
 pub mod experiments;
 pub mod explain;
@@ -10,8 +11,16 @@ pub mod planning;
 use crate::bridge::Route;
 
 pub fn routes() -> Vec<Route> {
-    [analysis::routes(), models::routes(), explain::routes(), mape::routes(), experiments::routes(), planning::routes()]
-        .into_iter()
-        .flatten()
-        .collect()
+    [
+        advice::routes(),
+        analysis::routes(),
+        models::routes(),
+        explain::routes(),
+        mape::routes(),
+        experiments::routes(),
+        planning::routes(),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
 }

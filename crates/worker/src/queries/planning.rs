@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use tunelab_engine::knowledge::Knowledge;
-use tunelab_engine::plan::{self, Plan, PlanError, Planner, ProbabilityMap, Problem, probability_map};
+use tunelab_engine::plan::{self, Plan, PlanError, Planner, ProbabilityMap, Problem, Trace, probability_map};
 use tunelab_engine::predictor::{Interval, Predictor};
 use tunelab_engine::space::SemanticSpace;
 
@@ -56,6 +56,8 @@ pub struct Adaptation {
     pub now: Vec<Forecast>,
     pub response: Response,
     pub map: Option<ProbabilityMap>,
+    /// The planner's own, for when the settings give none.
+    pub usual_caution: f64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -75,6 +77,10 @@ impl Adaptation {
             Response::Move { plan, .. } => Some(plan),
             _ => None,
         }
+    }
+
+    pub fn trace(&self) -> &Trace {
+        self.plan().map_or(&Trace::None, |plan| &plan.trace)
     }
 }
 
@@ -109,7 +115,8 @@ impl Query for Adapt {
             Ok(_) => Response::Stay,
             Err(error) => Response::Unable(error),
         };
-        let mut adaptation = Adaptation { now: forecast(state), response, map: None };
+        let usual_caution = self.planner.default_caution(&knowledge);
+        let mut adaptation = Adaptation { now: forecast(state), response, map: None, usual_caution };
         // The plane through the plan, so that the move ends at its true height.
         let through = adaptation.plan().map_or(state, |plan| &plan.point);
         adaptation.map = self.axes.map(|axes| probability_map(&knowledge, through, axes, MAP_RESOLUTION));

@@ -1,0 +1,88 @@
+// The page itself: its first visit, a drag, and a large table.
+import { gzipSync } from "node:zlib";
+import { expect, type Page, test } from "@playwright/test";
+import { openFile } from "../tests/browser/app";
+import { durations, fresh, median, ms, quantile, row, timed, watchTasks } from "./measure";
+import { table } from "./tables";
+
+const FRAMES = 60;
+
+test("first visit", async ({ page }) => {
+  const files: Promise<[number, number]>[] = [];
+  page.on("response", (response) => {
+    const asked = response.request().timing().startTime;
+    files.push(response.body().then((body) => [asked, gzipSync(body).length]));
+  });
+  await fresh(page);
+  const [began, usable] = await page.evaluate(() => {
+    const [plan] = performance.getEntriesByName("tunelab:plan");
+    return [performance.timeOrigin, plan.startTime + plan.duration];
+  });
+  const needed = (await Promise.all(files)).filter(([asked]) => asked < began + usable);
+  row(
+    "Downloaded before the first plan, gzip",
+    `${Math.round(needed.reduce((sum, [, size]) => sum + size, 0) / 1000)} KB`,
+  );
+  row("First plan on the screen", ms(usable));
+});
+
+/** Moves each environment slider from end to end and back to where it was, a step in every frame. */
+async function drag(page: Page) {
+  await page.evaluate(async (frames) => {
+    performance.clearMeasures();
+    for (const slider of document.querySelectorAll<HTMLInputElement>("[data-testid=environment] [type=range]")) {
+      const values = Array.from({ length: frames }, (_, frame) => String((Number(slider.max) * frame) / (frames - 1)));
+      for (const value of [...values, slider.value]) {
+        slider.value = value;
+        slider.dispatchEvent(new Event("input", { bubbles: true }));
+        await new Promise(requestAnimationFrame);
+      }
+    }
+  }, FRAMES);
+  return durations(page, "plan");
+}
+
+test("a drag", async ({ page }) => {
+  await fresh(page);
+  const longest = await watchTasks(page);
+  const report = async (name: string, training?: number) => {
+    const times = await drag(page);
+    row(name, ms(training), ms(median(times)), ms(quantile(times, 0.95)), ms(await longest()));
+  };
+  const choose = (label: string, index: number) => () =>
+    page.getByLabel(label, { exact: true }).selectOption({ index });
+  row("Scenario", "Training", "Plan, median", "95th percentile", "Longest task over 50 ms");
+  await report("Rescue robot (TUNE)");
+  await timed(page, "plan", choose("Planner", 1));
+  await report("The same, genetic planner");
+  await timed(page, "plan", choose("Planner", 0));
+  for (const [index, name] of ["Robot", "UAV", "Driving"].entries()) {
+    await report(name, await timed(page, "train", choose("Scenario", index + 1)));
+    const double = page.getByLabel("Twice the controls");
+    await report(`${name}, doubled`, await timed(page, "train", () => double.check()));
+    await double.uncheck();
+  }
+});
+
+test("a large table", async ({ page }) => {
+  await fresh(page);
+  const longest = await watchTasks(page);
+  await timed(page, "analyze", () => openFile(page, table(64, 25_600)));
+  row("Opening 13 MB", ms((await durations(page, "import"))[0]));
+  // A worker's memory never shrinks, so its present size is its peak.
+  const memory = async () =>
+    (await import(new URL(`${self.name}/${self.name}.js`, location.href).href)).initSync().memory.buffer.byteLength;
+  const sizes = await Promise.all(page.workers().map((worker) => worker.evaluate(memory)));
+  row("Memory of the workers after its analysis", sizes.map((size) => `${Math.round(size / 2 ** 20)} MB`).join(" + "));
+  const progress = page.getByTestId("progress");
+  await expect(progress).toBeVisible();
+  const cancelling = await progress.evaluate(async (progress: HTMLElement) => {
+    const start = performance.now();
+    progress.querySelector("button")?.click();
+    while (!progress.hidden) await new Promise(requestAnimationFrame);
+    return performance.now() - start;
+  });
+  row("Cancelling its training", ms(cancelling));
+  row("Its whole training", ms(await timed(page, "train", () => page.getByRole("button", { name: "Resume" }).click())));
+  row("Longest task over 50 ms", ms(await longest()));
+});
