@@ -113,7 +113,7 @@ impl Predictor for Average {
 /// At most about `most` of the weighted members, for the same average. The heavy ones stay as they are, and each run of
 /// light ones gives its weight to the one in its middle.
 pub(super) fn thin(members: &[(usize, f64)], most: usize) -> Vec<(usize, f64)> {
-    let mut light = 2e-5;
+    let mut light = 6e-6;
     while members.iter().map(|(_, weight)| (weight / light).min(1.0)).sum::<f64>() > most as f64 {
         light *= 1.2;
     }

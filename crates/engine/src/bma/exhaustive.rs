@@ -65,7 +65,7 @@ pub async fn search(
     let mut unopened = vec![Branch { model: study.full, decided: 0, bound: f64::INFINITY }];
     let (mut fits, mut mass, mut fitted) = (vec![], f64::NEG_INFINITY, 0);
     // Among very many models each covariance counts for little, and keeping them all would take too much memory.
-    let covariance_above = 1e-5 * libm::exp2(outlook.doubtful.saturating_sub(14) as f64);
+    let covariance_above = 5e-6 * libm::exp2(outlook.doubtful.saturating_sub(14) as f64);
     loop {
         let scale = mass.max(good.score - 0.01);
         let opened = take_weighty(&mut unopened, scale);
