@@ -1,8 +1,8 @@
 //! The direct planner: sequential separable programming.
 //!
 //! Each round measures what every gene alone does to every requirement, solves that additive model exactly, and tries
-//! the answer on the predictors. The first rounds span whole domains and the later ones close in. Nothing is random, and
-//! the points tried move with the state continuously, so the plan does too.
+//! the answer on the predictors. The first rounds span whole domains and the later ones close in. Nothing is random, so
+//! on a smooth predictor the plan follows the state without jitter.
 
 mod knapsack;
 mod surrogate;
@@ -30,8 +30,8 @@ const SLIGHT: f64 = 0.025;
 const NEGLIGIBLE: f64 = 0.004;
 /// A target is out of reach if the cautious search leaves the mean prediction under this share of it.
 const NEAR: f64 = 0.8;
-/// The preferred goal's prudence when no point is valid with the caution asked for.
-const WARY: f64 = 0.7;
+/// The preferred goal's prudence when no point is valid with the caution asked for, in the order tried.
+const WARY: [f64; 2] = [0.7, 1.2];
 
 pub fn plan(mut search: Search) -> Plan {
     let seeds = seeds(&search.aim);
@@ -45,21 +45,26 @@ pub fn plan(mut search: Search) -> Plan {
 }
 
 /// Caution is a wish and the targets are a duty. If only the mean prediction can meet them, stay near the safest point.
-fn compromise(search: Search, safest: Plan) -> Plan {
+fn compromise(search: Search, mut safest: Plan) -> Plan {
     let near = safest.probabilities.iter().zip(&search.aim.targets).all(|(p, target)| *p >= NEAR * target);
-    let aim = if safest.valid && search.aim.goal == Goal::Preferred {
-        Aim { targets: vec![0.0; search.aim.targets.len()], prudence: WARY, ..search.aim }
+    let aims = if safest.valid && search.aim.goal == Goal::Preferred {
+        WARY.map(|prudence| Aim { targets: vec![0.0; search.aim.targets.len()], prudence, ..search.aim.clone() }).into()
     } else if !safest.valid && near {
-        Aim { goal: Goal::Safest, caution: 0.0, ..search.aim }
+        vec![Aim { goal: Goal::Safest, caution: 0.0, ..search.aim }]
     } else {
-        return safest;
+        vec![]
     };
-    let mut nearby = Search::new(search.problem, aim);
-    nearby.evaluations = search.evaluations;
-    nearby.evaluate_one(&search.best.values);
-    REACHES.into_iter().take(3).for_each(|reach| round(&mut nearby, reach, 5));
-    let plan = nearby.conclude(Stop::Converged, Trace::None);
-    if plan.valid { plan } else { Plan { evaluations: plan.evaluations, ..safest } }
+    for aim in aims {
+        let mut nearby = Search { evaluations: safest.evaluations, ..Search::new(search.problem, aim) };
+        nearby.evaluate_one(&search.best.values);
+        REACHES.into_iter().take(3).for_each(|reach| round(&mut nearby, reach, 5));
+        let plan = nearby.conclude(Stop::Converged, Trace::None);
+        if plan.valid {
+            return plan;
+        }
+        safest.evaluations = plan.evaluations;
+    }
+    safest
 }
 
 /// The present configuration and a low-discrepancy sequence (Roberts, 2018).
