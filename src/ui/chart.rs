@@ -76,8 +76,8 @@ pub fn Chart(
     let colours = Memo::new(move |_| (dark.track(), theme()).1);
     let viewport = Memo::new(move |_| {
         let (width, height) = (size.width.get(), size.height.get());
-        let em = css(&*frame.get()?, "font-size").trim_end_matches("px").parse().ok()?;
-        (width > 0.0 && height > 0.0).then_some(Viewport { width, height, em })
+        let em = js_sys::parse_float(&css(&*frame.get()?, "font-size"));
+        (width > 0.0 && height > 0.0 && em > 0.0).then_some(Viewport { width, height, em })
     });
     let pointed = RwSignal::new(None::<usize>);
     let focus = Memo::new(move |_| app.focus.get().filter(|focus| plot.get().is_some_and(|plot| plot.shows(focus))));

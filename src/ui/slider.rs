@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use tunelab_charts::format::{decimals, number};
 use tunelab_engine::space::Domain;
+use web_sys::HtmlInputElement;
 
 use crate::figures::{spans_decades, with_unit};
 
@@ -70,7 +71,7 @@ pub fn Slider(
     let unit = StoredValue::new(unit);
     let slide = move |event| {
         let before = value.get_untracked();
-        let share = event_target_value(&event).parse::<f64>().unwrap_or(0.0) / track.length();
+        let share = event_target::<HtmlInputElement>(&event).value_as_number() / track.length();
         let after = track.value(share);
         // Low on a logarithmic track, a key's step is less than one, and would round back for ever.
         let nudge = share - track.share(before);
@@ -135,7 +136,8 @@ pub fn NumberField(
     // Written even when the text is the same as before, since the user may have typed over it.
     Effect::new(move || _ = field.get().map(|field| field.set_value(&text())));
     let change = move |event| {
-        if let Some(number) = event_target_value(&event).parse().ok().filter(|number: &f64| number.is_finite()) {
+        let number = event_target::<HtmlInputElement>(&event).value_as_number();
+        if number.is_finite() {
             on_change.run((number,));
         }
         typed.notify();

@@ -108,7 +108,7 @@ impl Plot {
         let ticks = self.y.ticks(vertical_ticks(bottom - top, em));
         let names = self.y.categories.iter().filter(|_| self.y.labelled).map(|label| &label.text);
         let widest = names.chain(ticks.iter().map(|(_, text)| text)).map(|text| text::width(text)).fold(0.0, f64::max);
-        let left = ((widest + 0.6) * em).min(0.42 * width);
+        let left = ((widest + 0.6) * em).min(0.48 * width);
         Frame { plot: self, rect: Rect { left, top, right: (width - 0.6 * em).max(left + 1.0), bottom } }
     }
 

@@ -37,9 +37,9 @@ pub fn view(settled: Signal<Option<Situation>>) -> AnyView {
         let share = |which: fn(&PolicyStep) -> bool| {
             percent(advice.policy.iter().filter(|step| which(step)).count() as f64 / advice.policy.len() as f64)
         };
-        let (stays, lost) = (share(|step| !step.violated), share(|step| !step.plan.valid));
+        let (stays, solved) = (share(|step| !step.violated), share(|step| step.plan.valid));
         format!(
-            "The present configuration holds over {stays} of the range, and over {lost} nothing does. A bar's height is the planned value within its domain."
+            "The present configuration holds over {stays} of the range, and some configuration does over {solved}. A bar's height is the planned value within its domain."
         )
     };
     view! {

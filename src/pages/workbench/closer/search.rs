@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use tunelab_charts::format::{count, percent};
-use tunelab_charts::{Axis, Cell, Ink, Plot, Spot, Stroke, Symbol, band};
+use tunelab_charts::{Axis, Cell, Format, Ink, Plot, Spot, Stroke, Symbol, band};
 use tunelab_engine::plan::{Action, FrontPoint, Step, Trace};
 use tunelab_engine::space::{Domain, SemanticSpace};
 use tunelab_worker::queries::planning::{Adapt, Forecast, Situation};
@@ -103,7 +103,7 @@ fn picture(answer: &Answered<Adapt>, frame: usize) -> Option<Plot> {
 
 fn front(members: &[FrontPoint], picked: usize) -> Plot {
     let (scores, chances): (Vec<_>, Vec<_>) = members.iter().map(|member| (member.score, member.probability)).unzip();
-    let y = Axis::around("chance that every requirement holds", &chances).format(tunelab_charts::Format::Percent);
+    let y = Axis::around("chance that every requirement holds", &chances).format(Format::Percent);
     let mut plot = Plot::new(Axis::around("score", &scores), y, &["Score", "Probability"]);
     plot.key("meets the targets", Symbol::Dot, Ink::Belief);
     plot.key("misses", Symbol::Cross, Ink::Bad);
@@ -123,7 +123,9 @@ fn summary_curve(space: &SemanticSpace, step: &Step) -> Option<Plot> {
     let (Action::Climb { from, .. } | Action::Descend { from, .. }) = step.action else { return None };
     let curve = step.curve.as_ref()?;
     let variable = &space.variables[curve.variable];
-    let mut plot = Plot::new(domain_axis(variable), Axis::probability("summary curve"), &[&variable.name, "Height"]);
+    let peak = curve.heights.iter().copied().fold(1e-3, f64::max);
+    let y = Axis::linear("summary curve, at the neighbour's own environment", 0.0, 1.05 * peak).format(Format::Percent);
+    let mut plot = Plot::new(domain_axis(variable), y, &[&variable.name, "Height"]);
     let points: Vec<_> = curve.values.iter().zip(&curve.heights).map(|(&value, &height)| [value, height]).collect();
     for &[value, height] in &points {
         plot.datum(Spot::At(value), None, vec![value_text(variable, value).into(), Cell::percent(height)]);
