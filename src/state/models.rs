@@ -4,4 +4,43 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Choices {}
+pub struct Choices {
+    pub section: Section,
+    pub pinned: Option<Pinned>,
+    /// The coefficient whose posterior is shown, by name. `None` is the one most in doubt.
+    pub coefficient: Option<String>,
+    /// How many steps the sampler has taken.
+    pub steps: usize,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Section {
+    #[default]
+    Priors,
+    Ranking,
+    Coefficients,
+    Prediction,
+    Growth,
+    Sampler,
+    Chains,
+}
+
+impl Section {
+    pub const ALL: [Self; 7] =
+        [Self::Priors, Self::Ranking, Self::Coefficients, Self::Prediction, Self::Growth, Self::Sampler, Self::Chains];
+    pub const TITLES: [&str; 7] =
+        ["Priors", "Ranking", "Coefficients", "Best or average", "More data", "MCMC steps", "MCMC chains"];
+}
+
+/// A result that is kept to compare later ones with.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Pinned {
+    /// The settings that gave it, in words.
+    pub description: String,
+    pub variables: Vec<String>,
+    pub inclusion: Vec<f64>,
+    /// The posterior of each model size, from none.
+    pub sizes: Vec<f64>,
+}

@@ -1,6 +1,67 @@
-//! The Explain page.
+//! The Explain page: what the predictor has learnt, by XDAv2's three explainers. Only the section on the screen is
+//! computed.
+
+mod classifiers;
+mod curves;
+mod importance;
+mod shap;
+mod swarm;
+mod waterfall;
 
 use leptos::prelude::*;
+use tunelab_engine::space::{Role, Variable};
+use tunelab_worker::queries::explain::Explained;
+
+use super::models::parts::Sections;
+use crate::state::explain::Section;
+use crate::state::{App, app};
+use crate::ui::{Panel, PredictorPicker, VariableControl};
 
 #[component]
-pub fn Explain() -> impl IntoView {}
+pub fn Explain() -> impl IntoView {
+    let show = |index: usize| match Section::ALL[index] {
+        Section::Curves => curves::Curves().into_any(),
+        Section::Shap => shap::ShapValues().into_any(),
+        Section::Importance => importance::Importance().into_any(),
+        Section::Classifiers => classifiers::Classifiers().into_any(),
+    };
+    view! {
+        <Sections
+            titles=&Section::TITLES
+            chosen=app().pick(|setup| setup.explain.section as usize)
+            choose=|setup, index| setup.explain.section = Section::ALL[index]
+            show
+        >
+            <div class="field">"Predictor" <PredictorPicker /></div>
+        </Sections>
+    }
+}
+
+fn explained(app: App) -> Option<Explained> {
+    Some(Explained { course: app.trained()?, requirement: app.requirement.get() })
+}
+
+/// The same state as on the workbench.
+#[component]
+fn StatePanel() -> impl IntoView {
+    let app = app();
+    let control = move |(index, variable): (usize, &Variable)| {
+        let value = Memo::new(move |_| app.state.read().get(index).copied().unwrap_or_default());
+        view! { <VariableControl index variable=variable.clone() value on_input=move |to| app.set_value(index, to) /> }
+    };
+    let controls = move |role: Role| {
+        move || {
+            app.space.get().variables.iter().enumerate().filter(|(_, it)| it.role == role).map(control).collect_view()
+        }
+    };
+    view! {
+        <Panel title="Where is the system now?" class="state">
+            <div class="list">
+                <h3>"Configuration"</h3>
+                {controls(Role::Configuration)}
+                <h3>"Environment"</h3>
+                {controls(Role::Environment)}
+            </div>
+        </Panel>
+    }
+}

@@ -1,5 +1,6 @@
 //! The explanations of trained knowledge, as jobs.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::Learnt;
@@ -37,9 +38,9 @@ fn batches(items: impl Iterator<Item = usize>, size: usize) -> Vec<Vec<usize>> {
 
 /// Joins the results that belong to each requirement.
 fn gather<T>(results: Vec<(usize, T)>, join: fn(T, T) -> T) -> Vec<T> {
-    let mut joined = Vec::new();
+    let (mut joined, first) = (Vec::new(), results.first().map_or(0, |result| result.0));
     for (requirement, result) in results {
-        let earlier = joined.drain(requirement..).next();
+        let earlier = joined.drain(requirement - first..).next();
         joined.push(match earlier {
             Some(earlier) => join(earlier, result),
             None => result,
@@ -65,9 +66,14 @@ pub async fn dependence(pool: &impl Pool, learnt: &Arc<Learnt>, variable: usize,
 
 /// For each requirement, the SHAP values of at most `rows` observations, spread evenly through the table.
 pub async fn shap(pool: &impl Pool, learnt: &Arc<Learnt>, rows: usize) -> Vec<Shap> {
+    shap_of(pool, learnt, 0..learnt.models.len(), rows).await
+}
+
+/// As [`shap`], for some of the requirements.
+pub async fn shap_of(pool: &impl Pool, learnt: &Arc<Learnt>, requirements: Range<usize>, rows: usize) -> Vec<Shap> {
     let mut tasks = Vec::new();
-    for (requirement, model) in learnt.models.iter().enumerate() {
-        let size = if matches!(**model, Model::Trees(_)) { TASK_ROWS.0 } else { TASK_ROWS.1 };
+    for requirement in requirements {
+        let size = if matches!(*learnt.models[requirement], Model::Trees(_)) { TASK_ROWS.0 } else { TASK_ROWS.1 };
         tasks.extend(
             batches(spread_rows(learnt.observations.len(), rows), size).into_iter().map(|rows| (requirement, rows)),
         );
@@ -81,9 +87,13 @@ pub async fn shap(pool: &impl Pool, learnt: &Arc<Learnt>, rows: usize) -> Vec<Sh
 
 /// For each requirement, every variable's permutation importance on held-out rows.
 pub async fn permutation(pool: &impl Pool, learnt: &Arc<Learnt>) -> Vec<Permutation> {
+    permutation_of(pool, learnt, 0..learnt.models.len()).await
+}
+
+/// As [`permutation`], for some of the requirements.
+pub async fn permutation_of(pool: &impl Pool, learnt: &Arc<Learnt>, requirements: Range<usize>) -> Vec<Permutation> {
     let batches = batches(0..learnt.space.variables.len(), TASK_VARIABLES);
-    let tasks =
-        (0..learnt.models.len()).flat_map(|requirement| batches.iter().map(move |batch| (requirement, batch.clone())));
+    let tasks = requirements.flat_map(|requirement| batches.iter().map(move |batch| (requirement, batch.clone())));
     pool.stage("Shuffling each variable", 0.0..1.0);
     let parts = pool.map(learnt, tasks.collect(), |learnt, (requirement, variables)| {
         (requirement, learnt.permutation(requirement, &variables))

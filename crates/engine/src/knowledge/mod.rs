@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
-pub use self::explanations::{dependence, permutation, shap};
+pub use self::explanations::{dependence, permutation, permutation_of, shap, shap_of};
 pub use self::learnt::{Learnt, learn};
 use crate::explain::{Comparison, Permutation, Shap, summary_curve};
 use crate::learn::{Kind, spread_rows};
