@@ -162,7 +162,7 @@ impl World for Simulator {
             for (index, variable) in self.variables.iter().enumerate() {
                 normals[index] = random.sample(StandardNormal);
                 let normal: f64 = (0..=index).map(|other| factor[(index, other)] * normals[other]).sum();
-                point[index] = quantile(&variable.domain, 0.5 * libm::erfc(-normal / std::f64::consts::SQRT_2));
+                point[index] = variable.domain.quantile(0.5 * libm::erfc(-normal / std::f64::consts::SQRT_2));
             }
             observations.push(&point, &[random.random::<f64>() < sigmoid(self.log_odds(&point))]);
         }
@@ -188,10 +188,4 @@ fn domain_fault(domain: &Domain) -> Option<&'static str> {
     } else {
         (domain.is_discrete() && (min.fract() != 0.0 || max.fract() != 0.0)).then_some("needs whole bounds")
     }
-}
-
-/// The value below which a share of the domain's uniform distribution lies.
-fn quantile(domain: &Domain, share: f64) -> f64 {
-    let (min, max) = domain.bounds();
-    if domain.is_discrete() { domain.snap(min + (share * (max - min + 1.0)).floor()) } else { domain.at(share) }
 }

@@ -69,11 +69,15 @@ impl Domain {
         }
     }
 
+    /// The value below which a share of the uniform distribution lies.
+    pub fn quantile(&self, share: f64) -> f64 {
+        let (min, max) = self.bounds();
+        if self.is_discrete() { self.snap(min + (share * (max - min + 1.0)).floor()) } else { self.at(share) }
+    }
+
     /// A uniform draw.
     pub fn sample(&self, random: &mut Random) -> f64 {
-        let (min, max) = self.bounds();
-        let uniform: f64 = random.random();
-        if self.is_discrete() { self.snap(min + (uniform * (max - min + 1.0)).floor()) } else { self.at(uniform) }
+        self.quantile(random.random())
     }
 
     /// Rising values from end to end: every level, every integer if at most `points`, or else `points` (two or more).
