@@ -1,7 +1,74 @@
-//! What is chosen on the Loop page.
+//! What is chosen on the Loop page. It is enough to replay the run to where it stands.
 
 use serde::{Deserialize, Serialize};
+use tunelab_engine::mape::Conditions;
+
+use super::Setup;
+
+/// A link cannot ask for a longer replay.
+pub const MOST_STEPS: usize = 1_000_000;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Phase {
+    Monitor,
+    Analyze,
+    Plan,
+    #[default]
+    Execute,
+}
+
+impl Phase {
+    pub const ALL: [Self; 4] = [Self::Monitor, Self::Analyze, Self::Plan, Self::Execute];
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Choices {}
+pub struct Choices {
+    /// The scenario and seed that the rest belongs to, so that choosing others starts afresh. Empty means any.
+    pub run: String,
+    /// The step on the screen, and how much of it is shown. Step 0 is before the first.
+    pub step: usize,
+    pub phase: Phase,
+    pub changes: Vec<Conditions>,
+}
+
+impl Choices {
+    /// The setup's choices, if they are for its scenario and seed, or else a fresh start.
+    pub fn of(setup: &Setup) -> Self {
+        let run = format!("{} {}", setup.scenario().map(|scenario| scenario.name()).unwrap_or_default(), setup.seed);
+        let kept =
+            if setup.mape.run.is_empty() || setup.mape.run == run { setup.mape.clone() } else { Self::default() };
+        Self { run, step: kept.step.min(MOST_STEPS), ..kept }
+    }
+
+    /// The conditions of the next step.
+    pub fn coming(&self) -> Conditions {
+        Conditions { from: self.step + 1, ..Conditions::at(&self.changes, self.step + 1) }
+    }
+
+    /// Changes the conditions from the next step on.
+    pub fn change(&mut self, change: &dyn Fn(&mut Conditions)) {
+        let mut coming = self.coming();
+        change(&mut coming);
+        self.changes.retain(|conditions| conditions.from != coming.from);
+        self.changes.insert(self.changes.partition_point(|conditions| conditions.from < coming.from), coming);
+    }
+
+    pub fn next_phase(&mut self) {
+        self.step += usize::from(self.phase == Phase::Execute);
+        self.phase = Phase::ALL[(self.phase as usize + 1) % Phase::ALL.len()];
+    }
+
+    /// Goes to the end of a later step. A step that is under way counts as one.
+    pub fn advance(&mut self, steps: usize) {
+        self.step += steps - usize::from(self.phase != Phase::Execute);
+        self.phase = Phase::Execute;
+    }
+
+    /// Back to a cold start in an undisturbed world, with the same way of learning.
+    pub fn reset(&mut self) {
+        let Conditions { window, exploration, .. } = self.coming();
+        *self = Self { changes: vec![Conditions { window, exploration, ..Conditions::default() }], ..Self::default() };
+    }
+}

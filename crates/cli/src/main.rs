@@ -3,6 +3,7 @@
 mod analyze;
 mod cases;
 mod data;
+mod experiment;
 mod explain;
 mod export;
 mod files;
@@ -44,6 +45,8 @@ enum Command {
     Export(export::Args),
     /// Write observations of a built-in scenario, as CSV
     Simulate(simulate::Args),
+    /// Run one of the papers' experiments, and write its table as CSV
+    Experiment(experiment::Args),
 }
 
 fn run(command: Command) -> Result<()> {
@@ -55,6 +58,7 @@ fn run(command: Command) -> Result<()> {
         Command::Explain(args) => explain::run(args),
         Command::Export(args) => export::run(args),
         Command::Simulate(args) => simulate::run(args),
+        Command::Experiment(args) => experiment::run(args),
     }?;
     let mut stdout = io::stdout().lock();
     stdout.write_all(output.as_bytes()).and_then(|()| stdout.flush()).context("The result could not be written")

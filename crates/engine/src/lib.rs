@@ -4,13 +4,16 @@
 //!
 //! ```text
 //! numeric, random, job < space < observations < predictor < {bma, scenario} < learn < explain < knowledge < plan
+//!     < mape < experiment
 //! ```
 
 pub mod bma;
+pub mod experiment;
 pub mod explain;
 pub mod job;
 pub mod knowledge;
 pub mod learn;
+pub mod mape;
 pub mod numeric;
 pub mod observations;
 pub mod plan;

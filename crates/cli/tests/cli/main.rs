@@ -2,6 +2,7 @@
 
 mod analyze;
 mod cases;
+mod experiment;
 mod explain;
 mod options;
 mod simulate;

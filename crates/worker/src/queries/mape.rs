@@ -1,7 +1,65 @@
-//! The Loop page's queries.
+//! The running loop. The worker keeps the race, and replays it from the start if it cannot go on from there.
 
-use crate::bridge::Route;
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use tunelab_engine::job::Pool;
+use tunelab_engine::mape::{Error, History, Race, Script, Strategy};
+
+use crate::bridge::{Job, Query, Refusal, Route, route};
+
+thread_local! {
+    static RACE: RefCell<Option<Race>> = const { RefCell::new(None) };
+}
 
 pub fn routes() -> Vec<Route> {
-    vec![]
+    vec![route::<Advance>()]
+}
+
+/// The race of every strategy after so many steps.
+#[derive(Serialize, Deserialize)]
+pub struct Advance {
+    pub script: Script,
+    pub step: usize,
+}
+
+impl Advance {
+    /// Takes one step toward the answer. Between two of them another query may have had the race.
+    fn approach(&self) -> Result<Race, Error> {
+        let kept = RACE.take().filter(|race| race.history().now.step <= self.step);
+        let mut race = match kept.and_then(|mut race| race.adopt(&self.script).then_some(race)) {
+            Some(race) => race,
+            None => Race::new(self.script.clone(), &Strategy::ALL)?,
+        };
+        if race.history().now.step < self.step {
+            race.step()?;
+        }
+        Ok(race)
+    }
+}
+
+impl Query for Advance {
+    type Answer = History;
+    const NAME: &str = "advance";
+    const MEASURE: Option<&str> = Some("tunelab:loop");
+
+    fn supersedes(&self, older: &Self) -> bool {
+        self.step < older.step || self.script.scenario != older.script.scenario
+    }
+
+    async fn answer(self, job: &Job) -> Result<History, Refusal> {
+        loop {
+            let race = self.approach().map_err(|error| format!("The loop cannot run: {error}."))?;
+            let step = race.history().now.step;
+            let answer = (step == self.step).then(|| race.history().clone());
+            RACE.set(Some(race));
+            if let Some(history) = answer {
+                return Ok(history);
+            }
+            // A batch of no tasks shows the progress and lets a cancellation in.
+            job.stage("Running the loop", step as f64 / self.step as f64..1.0);
+            job.map(&Arc::new(()), vec![], |(), ()| ()).await;
+        }
+    }
 }

@@ -1,0 +1,101 @@
+//! All that a run depends on, including what the user does to it on the way, so that it can be replayed.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::scenario::Scenario;
+use crate::space::{Preference, Role, SemanticSpace};
+use crate::{bma, plan};
+
+/// The bounds of a window, in observations.
+pub const FEWEST_REMEMBERED: usize = 20;
+pub const MOST_REMEMBERED: usize = 2000;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Script {
+    pub scenario: Scenario,
+    /// The scenario's space, with any costs and targets.
+    pub space: SemanticSpace,
+    pub seed: u64,
+    pub averaging: bma::Settings,
+    pub planning: plan::Settings,
+    /// Each holds from its step until a later one does. Before the first, the default holds.
+    pub changes: Vec<Conditions>,
+}
+
+/// What can change during a run. Links store it. Unknown names are ignored, and numbers are brought into range.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Conditions {
+    /// The first step under these conditions. Steps count from 1.
+    pub from: usize,
+    /// Environment variables that do not drift, by name.
+    pub held: BTreeMap<String, f64>,
+    /// The log odds that the truth loses, by variable: a positive amount at the top of its range, a negative one at
+    /// the bottom, and in proportion in between.
+    pub harm: BTreeMap<String, f64>,
+    /// How many of the latest observations are learnt from.
+    pub window: usize,
+    /// The share of steps on which a learner tries a random configuration.
+    pub exploration: f64,
+}
+
+impl Default for Conditions {
+    fn default() -> Self {
+        Self { from: 0, held: BTreeMap::new(), harm: BTreeMap::new(), window: 300, exploration: 0.1 }
+    }
+}
+
+impl Conditions {
+    /// The ones among `changes` that hold at a step.
+    pub fn at(changes: &[Self], step: usize) -> Self {
+        changes.iter().rfind(|conditions| conditions.from <= step).cloned().unwrap_or_default()
+    }
+}
+
+impl Script {
+    /// A run with the scenario's own costs and targets, and the default settings.
+    pub fn new(scenario: Scenario, seed: u64, changes: Vec<Conditions>) -> Self {
+        let (averaging, planning) = Default::default();
+        Self { space: scenario.space(), scenario, seed, averaging, planning, changes }
+    }
+
+    /// The part that decides the steps up to this one.
+    pub(super) fn until(&self, step: usize) -> Self {
+        let mut past = self.clone();
+        past.changes.retain(|conditions| conditions.from <= step);
+        past
+    }
+}
+
+/// A ready-made [`Conditions::harm`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Disturbance {
+    pub title: String,
+    pub harm: BTreeMap<String, f64>,
+}
+
+impl Disturbance {
+    /// The rescue robot has faults of its own. Elsewhere, the preferred end of a configuration variable turns risky.
+    pub fn all(scenario: &Scenario) -> Vec<Self> {
+        let new = |title: &str, harms: &[(&str, f64)]| {
+            let mut harm = BTreeMap::new();
+            harms.iter().for_each(|&(name, amount)| _ = harm.insert(name.into(), amount));
+            Self { title: title.into(), harm }
+        };
+        if *scenario == Scenario::RescueRobot {
+            return vec![
+                new("The brakes wear", &[("cruise speed", 1.5), ("firm obstacle", 2.0)]),
+                new("The camera degrades", &[("quality", -3.0)]),
+                new("The radio is jammed", &[("bandwidth", -4.0)]),
+            ];
+        }
+        let settable = scenario.space().variables.into_iter().filter(|variable| variable.role == Role::Configuration);
+        let risky = settable.map(|variable| {
+            let (end, amount) = if variable.prefer == Some(Preference::Low) { ("Low", -3.0) } else { ("High", 3.0) };
+            new(&format!("{end} {} turns risky", variable.name), &[(&variable.name, amount)])
+        });
+        risky.collect()
+    }
+}

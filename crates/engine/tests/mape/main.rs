@@ -1,0 +1,7 @@
+//! The loop and the experiments.
+
+mod experiments;
+mod race;
+
+#[global_allocator]
+static ALLOCATOR: tunelab_meter::Counting = tunelab_meter::Counting;
