@@ -152,15 +152,19 @@ impl Optimiser<'_> {
         let others = climbs.iter().filter(|path| path.neighbour != winner.neighbour).map(|path| &path.steps[0]);
         let steps = others.chain(&winner.steps).map(|(action, candidate)| {
             let point = self.problem.whole(&candidate.values);
-            let moved = self.problem.genes.iter().position(|gene| {
-                matches!(*action, Action::Climb { variable, .. } | Action::Descend { variable, .. } if variable == gene.variable)
-            });
+            let moved = match *action {
+                Action::Neighbour { .. } => None,
+                Action::Climb { variable, .. } | Action::Descend { variable, .. } => {
+                    self.problem.genes.iter().position(|gene| gene.variable == variable)
+                }
+            };
             let curve = moved.map(|at| SummaryCurve {
                 variable: self.problem.genes[at].variable,
                 values: self.grids[at].clone(),
                 heights: self.curves[winner.neighbour][at].clone(),
             });
-            let caption = format!("{} The chance of success is {}.", self.caption(*action, &point), percent(candidate.probability()));
+            let (told, chance) = (self.caption(*action, &point), percent(candidate.probability()));
+            let caption = format!("{told} The chance of success is {chance}.");
             let (probabilities, valid) = (candidate.probabilities.clone(), candidate.valid);
             Step { action: *action, point, probabilities, valid, curve, caption }
         });

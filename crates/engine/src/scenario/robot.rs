@@ -20,7 +20,7 @@ const DONE: usize = 10;
 pub static BLUEPRINT: Blueprint = Blueprint {
     name: "robot",
     title: "Robot mission",
-    description: "A rescue robot must spot an obstacle, tell whether it is a person and stop or swerve, on one battery.",
+    description: "A rescue robot must spot an obstacle, tell if it is a person and stop or swerve, on one battery.",
     variables,
     controllable: 4,
     bounds: &[

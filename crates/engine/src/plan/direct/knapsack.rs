@@ -100,7 +100,7 @@ fn relax(groups: &[Group], allowed: &[Range<usize>], stock: &[f64]) -> (Vec<Mix>
     (mixes, loss)
 }
 
-/// The simplex method with Dantzig's rule. Every tableau is feasible, so the bound on pivots, which ends a cycle, is safe.
+/// The simplex method with Dantzig's rule. Every tableau is feasible, so a bound on pivots safely ends a cycle.
 fn optimise(table: &mut [f64], width: usize, basis: &mut [usize]) {
     let rows = basis.len();
     let mut pivot_row = vec![0.0; width];

@@ -75,7 +75,7 @@ mod tests {
         front.into_iter().map(|member| member.objectives).collect()
     }
 
-    /// Inverted generational distance: the mean distance from the true front, on Das and Dennis's rays, to the one found.
+    /// Inverted generational distance: the mean distance from the true front, on evenly spread rays, to the one found.
     fn distance_to(front: &[Vec<f64>], on_true_front: fn([f64; 3]) -> [f64; 3]) -> f64 {
         let rays = (0..=9).flat_map(|a| (0..=9 - a).map(move |b| [a, b, 9 - a - b].map(|part| f64::from(part) / 9.0)));
         let gap = |a: &[f64], b: [f64; 3]| a.iter().zip(b).map(|(a, b)| (a - b).powi(2)).sum::<f64>().sqrt();
