@@ -24,7 +24,7 @@ pub fn DesignBar() -> impl IntoView {
     let number = move |read: fn(&Design) -> f64| Signal::derive(move || read(&design.read()));
     let edit = move |change: &dyn Fn(&mut Design)| app.edit(|setup| change(&mut setup.experiments.design));
     let unless = move |wanted: &'static [Experiment]| move || !wanted.contains(&design.read().experiment);
-    let mut studies = texts(&["The size's own"]);
+    let mut studies = texts(&["Robot, medium; more at full size"]);
     studies.extend(CaseStudy::all().map(|study| Scenario::Study(study).title()));
     view! {
         <div class="source design">

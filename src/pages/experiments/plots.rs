@@ -61,9 +61,11 @@ pub fn plot(report: &Report, measure: usize) -> Plot {
         plot.ramp_key(&format!("{} by {}: {}", title, names.join(" and "), format.apply(least)), &format.apply(most));
         plot
     } else {
+        // Each has room on its right for the values in words.
+        let [low, high] = Axis::around("", values.as_flattened()).ends();
         let x = match unit {
-            Unit::Number => Axis::around(&title, values.as_flattened()),
-            Unit::Share => Axis::probability(&title),
+            Unit::Number => Axis::linear(&title, low, high + 0.05 * (high - low)),
+            Unit::Share => Axis::linear(&title, 0.0, 1.09).format(Format::Percent),
             _ => Axis::log(&title, least.min(most) / 2.0, 3.0 * most),
         };
         let mut plot = Plot::new(x, Axis::categories("", cases), &columns);

@@ -23,7 +23,7 @@ pub(super) fn ConditionsPanel(run: Run) -> impl IntoView {
         let held = move || coming.read().held.get(&*name.read_value()).copied();
         let drifting = move || {
             let answer = run.race.get()?;
-            answer.turn.as_ref().map_or(&answer.query.script.scenario.start(), |turn| &turn.state).get(index).copied()
+            answer.turn.as_ref().map_or(&answer.query.script.usual(), |turn| &turn.state).get(index).copied()
         };
         let value = Memo::new(move |_| held().or_else(drifting).unwrap_or_default());
         let hold = move |value: f64| change(&|conditions| _ = conditions.held.insert(name.get_value(), value));

@@ -12,7 +12,7 @@ pub(super) fn Scene(run: Run) -> impl IntoView {
     let position = move |variable: usize| {
         move || {
             let answer = run.race.get()?;
-            let (script, start) = (&answer.query.script, answer.query.script.scenario.start());
+            let (script, start) = (&answer.query.script, answer.query.script.usual());
             let point = answer.turn.as_ref().map_or(&start, |turn| if executed() { &turn.point } else { &turn.state });
             Some(format!("{:.3}", script.space.variables.get(variable)?.domain.position(point[variable])))
         }

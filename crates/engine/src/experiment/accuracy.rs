@@ -70,17 +70,27 @@ fn report(design: &Design, repetitions: usize, samples: Vec<Sample>) -> Report {
         let (ours, theirs) = (report.text(average, measure), report.text(best, measure));
         format!("{ours}, is {} the best single model's {theirs}", report.verdict(average, best, measure))
     };
-    report.finding = format!("The average's log loss, {}. Its F1, {}.", compare(LOG_LOSS), compare(F1));
+    let full = &[&size_label(9)[..]];
+    report.finding = format!(
+        "The average's log loss, {}, and {} the {} of the model with every variable. Its F1, {}.",
+        compare(LOG_LOSS),
+        report.verdict(average, full, LOG_LOSS),
+        report.text(full, LOG_LOSS),
+        compare(F1)
+    );
     let [small, large] = [2, 8].map(|size| report.overall(&size_label(size), F1));
-    let gain = |rival: f64| 100.0 * (report.overall(average[0], F1) / rival - 1.0);
-    let gains = format!("{:+.1}% and {:+.1}%", gain(large), gain(small));
+    let gains = [large, small].map(|rival| {
+        let gain = report.overall(average[0], F1) - rival;
+        format!("{gain:+.2} ({:+.0}%)", 100.0 * gain / rival)
+    });
     report.cite("Median F1 with 2 and with 8 variables", "about 0.3 and 0.55", format!("{small:.2} and {large:.2}"));
-    report.cite("The average's gain in F1 over 8 and over 2 variables", "about +5% and +30%", gains);
+    report.cite("The average's gain in F1 over 8 and over 2 variables", "about 5% and 30%", gains.join(" and "));
     let verdict = report.verdict(average, best, F1);
     report.cite("The average's F1 against a selected model", "always higher", format!("{verdict} the best by BIC"));
     report.note = "The paper's replication package tests on a copy of the training data and fits the rival models \
         without an intercept, and its data are not this simulator's. Here the test data are fresh and every model has \
-        an intercept. Most of the 512 models lack a variable that matters, so the fair rival is the best one."
+        an intercept. Most of the 512 models lack a variable that matters, so the fair rivals are the best one and the \
+        full one. Averaging has little to prune here, since seven of the nine variables truly matter."
         .into();
     report
 }

@@ -4,6 +4,7 @@ use std::future::poll_fn;
 use std::pin::pin;
 use std::task::Poll;
 
+use super::bench::Bench;
 use super::samples::Sample;
 use super::{Design, Measure, Probe, Report, Unit};
 use crate::bma::{self, Method, Search, Settings, Summary};
@@ -14,6 +15,8 @@ use crate::space::{Domain, Requirement, Role, SemanticSpace, Variable};
 
 const METHODS: [(Method, &str); 2] = [(Method::Exhaustive, "exhaustive"), (Method::Mcmc, "MCMC")];
 const VARIABLES: [usize; 6] = [2, 4, 8, 16, 32, 64];
+/// Enough to reach every worker.
+const IDLE_TASKS: usize = 16;
 const TIMED_OUT: &str = "timed out";
 const REFUSED: &str = "refused";
 
@@ -28,7 +31,7 @@ fn scale(design: &Design) -> (&'static [usize], &'static [usize], f64) {
 
 /// One analysis at a time has the whole pool, as it would in use.
 pub async fn run<P: Probe>(design: &Design, pool: &impl Pool) -> Report {
-    let ((widths, lengths, limit), repetitions) = (scale(design), design.repetitions([2, 2, 3]));
+    let ((widths, lengths, limit), repetitions) = (scale(design), design.repetitions([2, 3, 5]));
     let mut samples = [vec![], vec![]];
     let mut remarks: Vec<(Vec<String>, &str)> = vec![];
     for (index, &width) in widths.iter().enumerate() {
@@ -45,6 +48,8 @@ pub async fn run<P: Probe>(design: &Design, pool: &impl Pool) -> Report {
                         + (repetition as f64 + cell as f64 / (2 * lengths.len()) as f64) / repetitions as f64;
                     let share = done / widths.len() as f64;
                     let part = Part { pool, label: "Timing model averaging", span: share..share };
+                    // Waits for workers that are still starting, or finishing a task that was given up.
+                    Bench::new(design, None).gather(pool, 1, IDLE_TASKS, |_, _| vec![]).await;
                     let settings = Settings { method, seed, ..Settings::default() };
                     match time::<P>(&space, &table.select(0..length), &settings, &part, limit).await {
                         Ok(values) => sample.values = values.into(),
@@ -122,7 +127,9 @@ fn report(design: &Design, repetitions: usize, samples: Vec<Sample>, remarks: &[
     for (figure, theirs, ours) in cited.map(|(figure, theirs, labels)| (figure, theirs, cell(labels))) {
         report.cite(figure, theirs, ours);
     }
-    report.finding = format!("At {width} variables and {length} observations, MCMC: {mcmc}; exhaustive: {exhaustive}.");
+    report.finding = format!(
+        "The largest case has {width} variables and {length} observations. MCMC: {mcmc}. Exhaustive: {exhaustive}."
+    );
     report.note = "The paper timed other software on a 2.3 GHz dual-core laptop, with other data and a time-out of \
         200 s. Here an exhaustive search skips the models that provably hold under a millionth of the posterior, and \
         MCMC runs until its error is small, so few observations, which leave more doubt, can take longer than many."

@@ -21,12 +21,10 @@ const TIME: usize = 5;
 const MEMORY: usize = 6;
 
 /// The violations in one repetition.
-fn cases(design: &Design) -> usize {
-    design.sized([2, 5, 5])
-}
+const CASES: usize = 5;
 
 pub async fn run<P: Probe>(design: &Design, pool: &impl Pool) -> Report {
-    let (repetitions, studies) = (design.repetitions([3, 40, 40]), design.studies(|_| true));
+    let (repetitions, studies) = (design.repetitions([4, 40, 40]), design.studies(|_| true));
     let mut samples = vec![];
     for (index, &study) in studies.iter().enumerate() {
         let trained = Trained::new(design, study, design.predictor, pool).await;
@@ -59,7 +57,7 @@ fn adapt<P: Probe>(bench: &Bench, [repetition, part]: [usize; 2]) -> Vec<Sample>
         knowledge = knowledge.with_importance(ranking, importance.clone());
     }
     let (truth, seed, mut values) = (scenario.truth(), bench.design.seed_of("test", repetition), vec![]);
-    for (case, mut point) in violations(&scenario, cases(&bench.design), seed).into_iter().enumerate() {
+    for (case, mut point) in violations(&scenario, CASES, seed).into_iter().enumerate() {
         let settings = Settings { goal, seed: seed.wrapping_add(case as u64), ..Settings::default() };
         let mut evaluations = 0;
         let price = planner.map_or([0.0; 2], |planner| {
@@ -92,13 +90,13 @@ fn report(design: &Design, repetitions: usize, studies: usize, samples: Vec<Samp
         Measure::mean("peak memory", Unit::Bytes),
     ];
     let mut report = Report::new(&["set-up", "planner"], measures, samples);
+    let scope = if studies > 1 { "each set-up".into() } else { format!("the set-up \"{}\"", report.rows[0].labels[0]) };
     report.method = format!(
-        "In each set-up, the \"{}\" predictor learns from {} observations, and every planner seeks the most preferred \
-         valid plan for {repetitions} batches of {} true violations. Satisfaction likelihood is the predicted chance that \
+        "In {scope}, the \"{}\" predictor learns from {} observations, and every planner seeks the most preferred \
+         valid plan for {repetitions} batches of {CASES} true violations. Satisfaction likelihood is the predicted chance that \
          all requirements hold, and true success the simulator's. Time and memory are for one plan on one core.",
         design.predictor,
         Trained::rows(design),
-        cases(design),
     );
     let (xdav2, direct) = (Planner::Xdav2Shap.title(), Planner::Direct.title());
     let outcome = |name| {
@@ -130,7 +128,8 @@ fn report(design: &Design, repetitions: usize, studies: usize, samples: Vec<Samp
     report.cite("One XDAv2 plan", "about 10 ms; 100 ms with twice the controls", time);
     report.note = "The thesis timed Python, on its authors' simulators and classifiers. Its XDAv2 owes its speed over \
         XDA to faster neighbour search and batched updates; here both share one implementation, and differ only in \
-        the order of descent. The authors' FITEST searches toward failure, and this one toward success."
+        the order of descent. The authors' FITEST searches toward failure, and this one toward success; it stops at its first \
+        valid plan, so it is quick and gives up score."
         .into();
     report
 }

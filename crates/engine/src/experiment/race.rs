@@ -11,7 +11,7 @@ const WORLDS: [&str; 3] = ["Steady", "Disturbed", "Disturbed, no forgetting"];
 const VIOLATIONS: usize = 0;
 
 fn steps(design: &Design) -> usize {
-    design.sized([60, 600, 1000])
+    design.sized([60, 600, 600])
 }
 
 /// The degrading camera, which a new configuration can make up for.
@@ -20,7 +20,7 @@ fn disturbance() -> Disturbance {
 }
 
 pub async fn run(design: &Design, pool: &impl Pool) -> Report {
-    let repetitions = design.repetitions([2, 5, 20]);
+    let repetitions = design.repetitions([3, 4, 20]);
     pool.stage("Racing the strategies", 0.0..1.0);
     let samples = Bench::new(design, None).gather(pool, repetitions, WORLDS.len() * Strategy::ALL.len(), race).await;
     report(design, repetitions, samples)

@@ -41,7 +41,7 @@ impl Race {
         }
         // What no planner could work on is refused now, not at the first violation.
         let knowledge = Knowledge::new(space.clone(), Observations::empty(space).into(), vec![]);
-        Problem::new(&knowledge, &scenario.start(), planning)?;
+        Problem::new(&knowledge, &script.usual(), planning)?;
 
         let mut managers = vec![];
         let mut start = Milestone { step: 0, inclusion: vec![], tallies: vec![Tally::default(); strategies.len()] };

@@ -61,6 +61,11 @@ impl Script {
         Self { space: scenario.space(), scenario, seed, averaging, planning, changes }
     }
 
+    /// The configuration in which every step begins: each variable in the middle of its range.
+    pub fn usual(&self) -> Vec<f64> {
+        self.space.variables.iter().map(|variable| variable.domain.at(0.5)).collect()
+    }
+
     /// The part that decides the steps up to this one.
     pub(super) fn until(&self, step: usize) -> Self {
         let mut past = self.clone();

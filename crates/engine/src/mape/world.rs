@@ -17,7 +17,6 @@ const PERSISTENCE: f64 = 0.8;
 const MOST_HARM: f64 = 100.0;
 
 pub struct World {
-    usual: Vec<f64>,
     /// Each variable's normal score. Its quantile is the variable's value, which so stays uniform in the long run.
     scores: Vec<f64>,
     truth: Vec<Arc<dyn Predictor>>,
@@ -38,15 +37,14 @@ pub struct Encounter {
 
 impl World {
     pub fn new(script: &Script) -> Self {
-        let usual = script.scenario.start();
-        Self { scores: vec![0.0; usual.len()], usual, truth: script.scenario.truth() }
+        Self { scores: vec![0.0; script.space.variables.len()], truth: script.scenario.truth() }
     }
 
     /// Draws the same numbers whatever the conditions, so that changing one leaves the rest of the run as it was.
     pub fn advance(&mut self, script: &Script, step: usize) -> Encounter {
         let Conditions { held, harm, window, exploration, .. } = Conditions::at(&script.changes, step);
         let mut random = stream(script.seed, "loop", step as u64);
-        let (mut state, mut harms) = (self.usual.clone(), vec![]);
+        let (mut state, mut harms) = (script.usual(), vec![]);
         for (index, variable) in script.space.variables.iter().enumerate() {
             let (score, shock) = (&mut self.scores[index], random.sample::<f64, _>(StandardNormal));
             *score = PERSISTENCE * *score + (1.0 - PERSISTENCE * PERSISTENCE).sqrt() * shock;

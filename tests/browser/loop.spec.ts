@@ -1,0 +1,67 @@
+import type { Page } from "@playwright/test";
+import { chartRows, expect, setValue, test, visit } from "./app";
+
+const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click();
+const reach = (page: Page, step: number) =>
+  expect(page.getByTestId("knowledge")).toContainText(`at step ${step}:`, { timeout: 20_000 });
+
+async function hundreds(page: Page, count: number) {
+  for (let done = 0; done < count; done++) await press(page, "+100 steps");
+}
+
+test.beforeEach(async ({ page }) => {
+  await visit(page, "Loop");
+  await expect(page.getByTestId("knowledge")).toContainText("no observations");
+});
+
+test("the phases light in turn, and a held variable is what Monitor reads", async ({ page }) => {
+  await setValue(page, "obstacle size", 77);
+  const lit = page.getByTestId("phases").locator("[aria-current]");
+  for (const words of [/Monitor.*obstacle size 77/, /Analyze.*is 50%/, /^Plan/, /Execute.*true chance/]) {
+    await press(page, "Next phase");
+    await expect(lit).toContainText(words);
+  }
+  await reach(page, 1);
+  await page.getByLabel("Hold obstacle size").uncheck();
+  await press(page, "Next phase");
+  await expect(lit).toContainText("Records how step 1 ended");
+  await expect(lit).not.toContainText("obstacle size 77");
+});
+
+test("a played run is replayed in one jump, and its timeline adds up to the standings", async ({ page }) => {
+  await page.getByLabel("Speed", { exact: true }).selectOption({ label: "30 steps a second" });
+  await press(page, "Play");
+  await expect(page.getByTestId("knowledge")).toContainText(/at step [1-9]\d:/);
+  await press(page, "Pause");
+  const played = await chartRows(page, "timeline");
+  await press(page, "Reset");
+  await expect(page.getByTestId("knowledge")).toContainText("no observations");
+  await hundreds(page, 1);
+  await reach(page, 100);
+  const jumped = await chartRows(page, "timeline");
+  expect(jumped.slice(0, 10)).toEqual(played.slice(0, 10));
+  const failures = jumped.filter((row) => row.Outcome === "failed").length;
+  const average = page.getByTestId("standings").getByRole("row", { name: "Average of models" });
+  await expect(average.getByRole("cell").nth(1)).toHaveText(String(failures));
+});
+
+test("worn brakes make firm obstacles matter, and the weights follow", async ({ page }) => {
+  const firmness = async () => Number((await chartRows(page, "learning")).at(-1)?.["firm obstacle"]);
+  await hundreds(page, 3);
+  await reach(page, 300);
+  expect(await firmness()).toBeLessThan(0.5);
+  await page.getByLabel("Disturbance").selectOption({ label: "The brakes wear" });
+  await hundreds(page, 3);
+  await reach(page, 600);
+  expect(await firmness()).toBeGreaterThan(0.9);
+});
+
+test("another scenario starts afresh, without the robot's scene", async ({ page }) => {
+  await press(page, "+1 step");
+  await reach(page, 1);
+  await page.getByLabel("Scenario").selectOption("3");
+  await expect(page.getByTestId("knowledge")).toContainText("no observations, and 64 models");
+  await expect(page.locator(".scene")).toHaveCount(0);
+  await press(page, "+1 step");
+  await reach(page, 1);
+});
