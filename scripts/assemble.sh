@@ -4,7 +4,7 @@
 set -euo pipefail
 site=$TRUNK_STAGING_DIR
 cat style/*.css style/pages/*.css >"$site/style.css"
-cp static/* "$site"
+cp static/* data/*.csv data/*.json "$site"
 cd "$site"
 build=build-$(find . -type f | sort | xargs cat | cksum | cut -d' ' -f1)
 mkdir "$build"

@@ -1,7 +1,7 @@
 //! The Tunelab page.
 //!
 //! ```text
-//! bridge < state < {ui, figures} < pages < shell
+//! bridge < state < {ui, figures} < work < pages < shell
 //! ```
 
 mod bridge;
@@ -10,6 +10,7 @@ mod pages;
 mod shell;
 mod state;
 mod ui;
+mod work;
 
 fn main() {
     std::panic::set_hook(Box::new(|panic| web_sys::console::error_1(&panic.to_string().into())));

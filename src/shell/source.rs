@@ -6,8 +6,10 @@ use leptos::prelude::*;
 use tunelab_engine::scenario::{CaseStudy, Scenario, Strictness, System};
 use tunelab_engine::space::Domain;
 
+use super::open::{FilePicker, TableNotes};
 use crate::state::{MOST_SIMULATED, Origin, Page, app};
 use crate::ui::{NumberField, RequirementPicker, Select, Slider, Term, Toggle, glossary};
+use crate::work::work;
 
 /// Play adds this share of the observations, and at least one, at each tick.
 const GROWTH: f64 = 0.02;
@@ -28,7 +30,8 @@ pub fn SourceBar() -> impl IntoView {
             {move || batch.get().then(|| view! { <Rows /> })}
             {move || simulated.get().then(|| view! { <Seed /> })}
             {move || batch.get().then(|| view! { <RequirementPicker /> })}
-            <div class="tools"></div>
+            <TableNotes />
+            <div class="tools"><FilePicker label="Open data" /></div>
         </div>
     }
 }
@@ -37,6 +40,7 @@ pub fn SourceBar() -> impl IntoView {
 fn OriginPicker() -> impl IntoView {
     let app = app();
     let origin = app.pick(|setup| setup.origin.clone());
+    let edited = work().edited;
     let origins = Memo::new(move |_| {
         let present = origin.get();
         // A case study keeps its options when the system changes.
@@ -48,10 +52,8 @@ fn OriginPicker() -> impl IntoView {
             |system: System| (format!("{} (XDAv2)", system.title()), Scenario::Study(CaseStudy { system, ..case }));
         let mut scenarios = vec![(format!("{} (TUNE)", Scenario::RescueRobot.title()), Scenario::RescueRobot)];
         scenarios.extend(System::ALL.map(study));
-        if let Origin::Scenario(edited @ Scenario::Edited(_)) = present {
-            scenarios.push((edited.title(), edited));
-        }
-        let table = app.table.read().as_ref().map(|table| (table.name.clone(), Origin::Table));
+        scenarios.extend(edited.get().map(|edited| (edited.title(), edited)));
+        let table = app.table.read().as_ref().map(|table| (table.file.handle.name.clone(), Origin::Table));
         scenarios.into_iter().map(|(title, it)| (title, Origin::Scenario(it))).chain(table).collect::<Vec<_>>()
     });
     let options = Memo::new(move |_| origins.get().into_iter().map(|(title, _)| title).collect::<Vec<_>>());

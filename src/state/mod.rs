@@ -28,7 +28,7 @@ use tunelab_worker::queries::planning::Situation;
 
 pub use self::setup::{Closer, Origin, Page, Setup};
 pub use self::study::MOST_SIMULATED;
-pub use self::table::OpenTable;
+pub use self::table::{Kept, OpenTable, TableFile};
 use crate::bridge::{Asked, ask};
 
 #[derive(Clone, Copy)]

@@ -29,7 +29,7 @@ pub use number::{Decimal, format as number_cell};
 pub use preview::{ColumnPreview, Preview};
 pub use read::{ReadOptions, read};
 pub use schema::{Field, Satisfied, Schema, Usage};
-pub use stored::{Dataset, Kind, Project, decode_link, encode_link, read_space, write_space};
+pub use stored::{Dataset, Kind, Project, StoredSchema, decode_link, encode_link, read_space, write_space};
 pub use table::Table;
 
 /// Sentences to show beside a result: what was assumed, merged or left out.

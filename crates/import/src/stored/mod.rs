@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::error::Category;
 
 pub use self::link::{decode_link, encode_link};
-pub use self::project::{Dataset, Project};
+pub use self::project::{Dataset, Project, StoredSchema};
 pub use self::space::{read_space, write_space};
 use crate::error::{Error, refusal};
 

@@ -43,11 +43,27 @@ pub struct Dataset {
     pub schema: Schema,
 }
 
+/// A schema as a project spells it, with every setting of every field. Serialises to JSON only.
+pub struct StoredSchema(pub Schema);
+
+impl Serialize for StoredSchema {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.fields.iter().map(|field| StoredField::variable(field).with_requirement(field)))
+    }
+}
+
+impl<'de> Deserialize<'de> for StoredSchema {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        let fields: Result<_> = Vec::deserialize(deserializer)?.iter().map(StoredField::to_field).collect();
+        Ok(Self(Schema { fields: fields.map_err(cause)? }))
+    }
+}
+
 /// Columns are converted one at a time, so that a large table is never held twice.
 #[derive(Serialize, Deserialize)]
 struct StoredDataset<Columns> {
     name: String,
-    schema: Vec<StoredField>,
+    schema: StoredSchema,
     notes: Notes,
     lines: Vec<u32>,
     columns: Columns,
@@ -101,8 +117,7 @@ impl<'de> Deserialize<'de> for Column {
 impl Serialize for Dataset {
     fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
         let Table { columns, lines, notes } = &self.table;
-        let schema =
-            self.schema.fields.iter().map(|field| StoredField::variable(field).with_requirement(field)).collect();
+        let schema = StoredSchema(self.schema.clone());
         StoredDataset { name: self.name.clone(), schema, notes: notes.clone(), lines: lines.clone(), columns }
             .serialize(serializer)
     }
@@ -111,19 +126,22 @@ impl Serialize for Dataset {
 impl<'de> Deserialize<'de> for Dataset {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
         let checked = restore(StoredDataset::deserialize(deserializer)?);
-        checked.map_err(|error| de::Error::custom(error.to_string().trim_end_matches('.')))
+        checked.map_err(cause)
     }
 }
 
+fn cause<E: de::Error>(error: crate::Error) -> E {
+    E::custom(error.to_string().trim_end_matches('.'))
+}
+
 fn restore(stored: StoredDataset<Vec<Column>>) -> Result<Dataset> {
-    let StoredDataset { name, schema, notes, lines, columns } = stored;
-    limits::check_shape(lines.len(), columns.len().max(schema.len()))?;
+    let StoredDataset { name, schema: StoredSchema(schema), notes, lines, columns } = stored;
+    limits::check_shape(lines.len(), columns.len().max(schema.fields.len()))?;
     ensure!(!lines.is_empty() && !columns.is_empty(), "its table is empty");
     let mut names = HashSet::new();
     for column in &columns {
         ensure!(column.len() == lines.len(), "column {} has the wrong number of cells", quote(&column.name));
         ensure!(names.insert(&column.name), "two columns are named {}", quote(&column.name));
     }
-    let fields = schema.iter().map(StoredField::to_field).collect::<Result<_>>()?;
-    Ok(Dataset { name, table: Table { columns, lines, notes }, schema: Schema { fields } })
+    Ok(Dataset { name, table: Table { columns, lines, notes }, schema })
 }

@@ -1,0 +1,111 @@
+//! Projects, links that carry a table, and exports. Each file is attached to its answer as a `Blob`.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use tunelab_engine::scenario::Scenario;
+use tunelab_import::{Error, Project, Schema, bind, decode_link, encode_link, observations_csv, r_script, write_space};
+
+use super::{Handle, blob};
+use crate::bridge::{Binary, Job, Query, Refusal};
+
+fn attach(job: &Job, text: &str) {
+    job.attached.replace(blob(text.as_bytes()).into());
+}
+
+/// Writes a project. The answer is its link's text, if that was asked for instead of a file.
+#[derive(Serialize, Deserialize)]
+pub struct Pack {
+    /// As JSON.
+    pub settings: String,
+    pub table: Option<(Handle, Schema)>,
+    pub as_link: bool,
+}
+
+impl Query for Pack {
+    type Answer = String;
+    const NAME: &str = "pack";
+    const BINARY: Binary = Binary::Importer;
+
+    async fn answer(self, job: &Job) -> Result<String, Refusal> {
+        let settings: Value = serde_json::from_str(&self.settings).expect("the page wrote JSON");
+        let data = self.table.map(|(handle, schema)| handle.dataset(schema, job)).transpose()?;
+        let project = Project::new(settings, data);
+        if self.as_link {
+            return encode_link(&project).map_err(|error| format!("{error} Save a project instead."));
+        }
+        attach(job, &project.write());
+        Ok(String::new())
+    }
+}
+
+/// Turns a link's text back into a project file.
+#[derive(Serialize, Deserialize)]
+pub struct Unpack(pub String);
+
+impl Query for Unpack {
+    type Answer = ();
+    const NAME: &str = "unpack";
+    const BINARY: Binary = Binary::Importer;
+
+    async fn answer(self, job: &Job) -> Result<(), Refusal> {
+        attach(job, &decode_link::<Project<Value>>(&self.0).map_err(|error| error.to_string())?.write());
+        Ok(())
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Format {
+    Observations,
+    /// Reads the file of [`Self::Observations`].
+    Script,
+    Space,
+}
+
+impl Format {
+    pub fn file_name(self) -> &'static str {
+        ["observations.csv", "analysis.R", "space.json"][self as usize]
+    }
+}
+
+/// Where exported observations come from.
+#[derive(Serialize, Deserialize)]
+pub enum Rows {
+    Simulated(Scenario, u64),
+    Table(Handle),
+}
+
+/// Writes a file about the study on the screen.
+#[derive(Serialize, Deserialize)]
+pub struct Export {
+    pub format: Format,
+    pub schema: Schema,
+    pub rows: Rows,
+    /// How many of the first observations count.
+    pub count: usize,
+}
+
+impl Query for Export {
+    type Answer = ();
+    const NAME: &str = "export";
+    const BINARY: Binary = Binary::Importer;
+
+    async fn answer(self, job: &Job) -> Result<(), Refusal> {
+        let refusal = |error: Error| error.to_string();
+        let space = self.schema.space().map_err(refusal)?;
+        let text = match self.format {
+            Format::Space => write_space(&self.schema),
+            Format::Script => r_script(&space, Format::Observations.file_name()),
+            Format::Observations => {
+                let observations = match self.rows {
+                    Rows::Simulated(scenario, seed) => scenario.simulate(self.count, seed),
+                    Rows::Table(handle) => bind(&*handle.table(job)?, &self.schema, None).map_err(refusal)?.0,
+                };
+                let first = observations.select(0..self.count.min(observations.len()));
+                // Without a byte-order mark, Excel misreads accents.
+                format!("\u{feff}{}", observations_csv(&space, &first))
+            }
+        };
+        attach(job, &text);
+        Ok(())
+    }
+}
