@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use tunelab_worker::files::Format;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
-use web_sys::HtmlInputElement;
+use web_sys::{FocusEvent, HtmlInputElement};
 
 use super::open::FilePicker;
 use crate::state::{Origin, app};
@@ -75,6 +75,7 @@ fn Link() -> impl IntoView {
             }
         });
     };
+    let select = |event: FocusEvent| event_target::<HtmlInputElement>(&event).select();
     let meaning = move || match (is_table.get(), with_data.get()) {
         (false, _) => "It opens this screen, with every setting.",
         (true, false) => "It carries nothing of your table, so it opens on the rescue robot.",
@@ -84,7 +85,7 @@ fn Link() -> impl IntoView {
         <h3>"Link"</h3>
         <p class="muted">{meaning}</p>
         <div class="field">
-            <input type="text" readonly aria-label="Link" prop:value=address on:focus=|event| event_target::<HtmlInputElement>(&event).select() />
+            <input type="text" readonly aria-label="Link" prop:value=address on:focus=select />
             <button class="primary" disabled=move || address.read().is_empty() on:click=copy>
                 {move || if copied.get() { "Copied" } else { "Copy link" }}
             </button>

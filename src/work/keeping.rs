@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use leptos::ev;
 use leptos::prelude::*;
-use tunelab_worker::files::{Content, Entry, Forget, Handle, List, Read, Recall, Recalled, Save};
+use tunelab_worker::files::{Content, Entry, Forget, Handle, List, Open, Recall, Recalled, Save};
 use wasm_bindgen_futures::spawn_local;
 use web_sys::Blob;
 
@@ -81,7 +81,7 @@ impl Work {
         };
         let setup = Setup { origin: Origin::Table, ..from_json(&stored)? };
         let handle = Handle { id: table, name: String::new(), options: Default::default() };
-        let Content::Table(table) = call(&Read(handle.clone()), &blob).await?.0.map_err(refused)? else {
+        let Content::Table(table) = call(&Open(handle.clone()), &blob).await?.0.map_err(refused)? else {
             return Ok(false);
         };
         let file = TableFile {

@@ -8,6 +8,7 @@ mod opening;
 mod report;
 mod tables;
 
+use std::future::poll_fn;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -82,7 +83,7 @@ impl Work {
     }
 
     fn run_change(self, change: LocalBoxFuture<'static, Result<(), Failure>>) {
-        spawn_local(async move {
+        spawn(async move {
             change.await.unwrap_or_else(complain);
             // The user is waiting for the analysis, so it has the processors first.
             let began = now();
@@ -97,6 +98,12 @@ impl Work {
     fn still(self, turn: u32) -> Result<(), Failure> {
         if self.turn.get_value() == turn { Ok(()) } else { Err(Failure::Cancelled) }
     }
+}
+
+/// Runs a task that reads signals without following them.
+fn spawn(task: impl Future<Output = ()> + 'static) {
+    let mut task: LocalBoxFuture<'static, ()> = Box::pin(task);
+    spawn_local(poll_fn(move |context| untrack(|| task.as_mut().poll(context))));
 }
 
 fn complain(failure: Failure) {
@@ -121,7 +128,7 @@ async fn pause(milliseconds: u64) {
 /// Acts at once when the returned function is called, then rests. Calls during the act or the rest count as one.
 fn throttled(rest: u64, act: Box<dyn Fn() -> LocalBoxFuture<'static, ()>>) -> impl Fn() {
     let (sender, calls) = mpsc::unbounded();
-    spawn_local(async move {
+    spawn(async move {
         let mut calls = calls.ready_chunks(1024);
         while calls.next().await.is_some() {
             act().await;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use js_sys::Array;
 use leptos::prelude::*;
 use tunelab_import::{Choice, Error, ReadOptions, limits};
-use tunelab_worker::files::{Content, Handle, Read, Stamp, Unbound, Wake};
+use tunelab_worker::files::{Content, Handle, Open, Stamp, Unbound, Wake};
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{Blob, FileList, Response};
 
@@ -105,7 +105,7 @@ impl Work {
             let Upload { name, blob, options, .. } = upload;
             limits::check_bytes(name, blob.size() as u64, limits::UNPACKED_BYTES).map_err(refused)?;
             let id = getrandom::u32().expect("browsers have random numbers");
-            let read = Read(Handle { id, name: name.clone(), options: options.clone() });
+            let read = Open(Handle { id, name: name.clone(), options: options.clone() });
             let (content, _) = call(&read, blob).await?;
             self.still(turn)?;
             match content {

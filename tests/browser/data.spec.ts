@@ -12,7 +12,10 @@ function bring(page: Page, how: "drop" | "paste") {
     const transfer = new DataTransfer();
     if (how === "drop") transfer.items.add(new File([text], "dropped.csv"));
     else transfer.setData("text/plain", text.replaceAll(",", "\t"));
-    const [drop, paste] = [{ dataTransfer: transfer, bubbles: true }, { clipboardData: transfer, bubbles: true }];
+    const [drop, paste] = [
+      { dataTransfer: transfer, bubbles: true },
+      { clipboardData: transfer, bubbles: true },
+    ];
     document.body.dispatchEvent(how === "drop" ? new DragEvent(how, drop) : new ClipboardEvent(how, paste));
   };
   return page.evaluate(send, [how, readFileSync(CLEAN, "utf8")]);
@@ -96,7 +99,12 @@ test("three outcomes ask which mean satisfied, and a number takes a threshold", 
   await page.getByLabel("Satisfied when").selectOption({ label: "under" });
   await edit(page, "smoke", "Threshold", "40");
   await expect(page.getByTestId("assumed")).toContainText("when it is under 40");
-  const rows = (text: string) => text.trim().split(/\r?\n/).slice(1).map((line) => line.split(","));
+  const rows = (text: string) =>
+    text
+      .trim()
+      .split(/\r?\n/)
+      .slice(1)
+      .map((line) => line.split(","));
   const expected = rows(readFileSync(`${AWKWARD}/three-outcomes.csv`, "utf8")).map((row) => `${Number(row[1]) < 40}`);
   expect(rows(await exported(page, "Observations")).map((row) => row[3])).toEqual(expected);
 });
@@ -181,7 +189,11 @@ test("a scenario of one's own has the effects and correlation that it was given"
   await page.keyboard.press("Tab");
   const csv = await saved(page.getByRole("button", { name: "Save observations" }));
   const space = await saved(page.getByRole("button", { name: "Save space file" }));
-  const rows = csv.trim().split(/\r?\n/).slice(1).map((line) => line.split(",").map(Number));
+  const rows = csv
+    .trim()
+    .split(/\r?\n/)
+    .slice(1)
+    .map((line) => line.split(",").map(Number));
   expect(rows.filter(([power, speed]) => power > 50 === speed > 2.5).length).toBeGreaterThan(0.8 * 225);
   await visit(page, "Workbench");
   await expect.poll(async () => (await inclusion(page)).wind).toBeGreaterThan(0.99);

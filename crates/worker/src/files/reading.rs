@@ -73,7 +73,7 @@ impl Query for Wake {
 
 /// Reads a file of any kind.
 #[derive(Serialize, Deserialize)]
-pub struct Read(pub Handle);
+pub struct Open(pub Handle);
 
 #[derive(Serialize, Deserialize)]
 pub enum Content {
@@ -97,9 +97,9 @@ pub struct Unbound {
     pub settings: Option<String>,
 }
 
-impl Query for Read {
+impl Query for Open {
     type Answer = Result<Content, Error>;
-    const NAME: &str = "read";
+    const NAME: &str = "open";
     const BINARY: Binary = Binary::Importer;
 
     async fn answer(self, job: &Job) -> Result<Self::Answer, Refusal> {
