@@ -2,8 +2,7 @@ export PATH := $(CURDIR)/.tools/conda/bin:$(CURDIR)/.tools/cargo/bin:$(PATH)
 # Trunk accepts only `true` or `false` here.
 unexport NO_COLOR
 
-# The conda toolchain brings wasm-opt. With rustup, Trunk downloads it.
-TRUNK = $(if $(shell command -v micromamba),--offline) --release
+TRUNK = --offline --release
 PORT ?= 8080
 # Through `env`, because some versions of make look a bare command up in the PATH that they started with.
 RUN = env

@@ -31,6 +31,7 @@ toolchain() {
     rustup target add wasm32-unknown-unknown
     rustup component add clippy rustfmt
     has trunk || cargo install trunk --version 0.21.14 --locked --root "$tools/cargo"
+    has wasm-opt || cargo install wasm-opt --version 0.116.1 --locked --root "$tools/cargo"
   else
     give_up Rust "Install rustup or micromamba first."
   fi
@@ -41,6 +42,8 @@ toolchain() {
   [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $version" ] ||
     CARGO_PROFILE_RELEASE_OPT_LEVEL=1 cargo install wasm-bindgen-cli --version "$version" --locked \
       --no-default-features --bin wasm-bindgen --root "$tools/cargo"
+  has wasm-split-cli || cargo install wasm_split_cli_support --version 0.2.4 --locked --debug --features build-binary \
+    --root "$tools/cargo"
 }
 
 browser() {

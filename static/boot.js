@@ -2,7 +2,7 @@
 
 const sentence = document.getElementById("boot");
 try {
-  const app = await import(new URL("app.js", import.meta.url).href);
+  const app = await import(new URL("app/app.js", import.meta.url).href);
   await app.default();
   sentence?.remove();
 } catch (error) {

@@ -1,20 +1,19 @@
-// Loads a worker's wasm. The first message names it, and may bring it compiled; later ones wait here until it runs.
+// Loads the wasm that the worker is named after. The first message may bring it compiled; later ones wait here until it runs.
 
-/** The binary's `main` sets `receive`. */
-const scope = /** @type {typeof self & { receive: (message: unknown) => void }} */ (self);
+/** The binary's `main` sets `receive`, which holds up later messages if it returns a promise. */
+const scope = /** @type {typeof self & { receive: (message: unknown) => Promise<void> | undefined }} */ (self);
 
 /** @type {Promise<void> | undefined} */
 let loaded;
 
-/** @param {[string, WebAssembly.Module | undefined]} first */
-async function load([name, module]) {
-  const bindings = await import(`./${name}.js`);
+/** @param {WebAssembly.Module | undefined} module */
+async function load(module) {
+  const bindings = await import(`./${self.name}/${self.name}.js`);
   await bindings.default({ module_or_path: module });
 }
 
 scope.onmessage = ({ data }) => {
-  if (loaded) loaded.then(() => scope.receive(data));
-  else loaded = load(data);
+  loaded = loaded ? loaded.then(() => scope.receive(data)) : load(data);
 };
 
 // Only errors reach the page, and a panic inside a promise is a rejection.

@@ -10,10 +10,18 @@ mod workbench;
 
 use leptos::prelude::*;
 
+use wasm_split_helpers::wasm_split;
+
 use crate::state::Page;
+use crate::ui::{Later, later};
 
 pub fn show(page: Page) -> AnyView {
-    match page {
+    if page == Page::Workbench { workbench::Workbench().into_any() } else { later(any_page(page)) }
+}
+
+#[wasm_split(later, fallible)]
+fn any_page(page: Page) -> Later {
+    Ok(ViewFn::from(move || match page {
         Page::Workbench => workbench::Workbench().into_any(),
         Page::Data => data::Data().into_any(),
         Page::Models => models::Models().into_any(),
@@ -21,5 +29,5 @@ pub fn show(page: Page) -> AnyView {
         Page::Loop => mape::Loop().into_any(),
         Page::Experiments => experiments::Experiments().into_any(),
         Page::Lessons => lessons::Lessons().into_any(),
-    }
+    }))
 }

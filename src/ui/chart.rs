@@ -9,19 +9,16 @@ use leptos_use_device_pixel_ratio::use_device_pixel_ratio;
 use leptos_use_element_size::use_element_size;
 use leptos_use_preferences::use_preferred_dark;
 use plotters_canvas::CanvasBackend;
-use tunelab_charts::{Plot, Scene, Theme, Viewport, paint, svg};
-use wasm_bindgen::JsCast;
-use wasm_bindgen::prelude::Closure;
+use tunelab_charts::{Plot, Scene, Theme, Viewport, paint};
 use web_sys::{Element, HtmlCanvasElement};
 
-use super::download::{download, download_csv};
+use super::chart_menu::{menu, table};
 use super::tip::{hide_tip, show_tip};
-use super::{DataTable, Fold};
+use super::{Fold, later};
 use crate::state::app;
 
 /// plotters draws on whole pixels, so even a coarse screen gets two to each of its own.
 const LEAST_SCALE: f64 = 2.0;
-const PNG_SCALE: f64 = 3.0;
 
 /// Browsers give up on a canvas with a longer side.
 const LONGEST_SIDE: f64 = 16_384.0;
@@ -37,7 +34,7 @@ pub fn theme() -> Theme {
     Theme::new(&|property| css(&root, property))
 }
 
-fn draw(canvas: &HtmlCanvasElement, scene: &Scene, theme: &Theme, scale: f64) {
+pub(super) fn draw(canvas: &HtmlCanvasElement, scene: &Scene, theme: &Theme, scale: f64) {
     let Viewport { width, height, .. } = scene.viewport;
     let scale = scale.min(LONGEST_SIDE / width.max(height));
     let size = ((width * scale).round() as u32, (height * scale).round() as u32);
@@ -49,12 +46,6 @@ fn draw(canvas: &HtmlCanvasElement, scene: &Scene, theme: &Theme, scale: f64) {
     CanvasBackend::with_canvas_object(canvas.clone())
         .into_iter()
         .for_each(|backend| paint(scene, theme, backend, scale));
-}
-
-fn download_png(name: &'static str, scene: &Scene) {
-    let canvas: HtmlCanvasElement = document().create_element("canvas").expect("a valid name").unchecked_into();
-    draw(&canvas, scene, &theme(), PNG_SCALE);
-    _ = canvas.to_blob(Closure::once_into_js(move |blob| download(&format!("{name}.png"), &blob)).unchecked_ref());
 }
 
 /// Its height comes from CSS (`--height`, or the room that its panel has), and grows if its categories need more.
@@ -124,11 +115,6 @@ pub fn Chart(
     };
 
     let tabled = RwSignal::new(false);
-    let table = Signal::derive(move || plot.get().map(|plot| plot.table.clone()).unwrap_or_default());
-    let save = move |write: fn(&'static str, &Scene)| {
-        let plain = plot.get().zip(viewport.get()).map(|(plot, viewport)| plot.lay_out(viewport, None, None));
-        plain.inspect(|scene| write(name, scene));
-    };
     view! {
         <figure
             class="chart"
@@ -149,17 +135,10 @@ pub fn Chart(
                     on:blur=move |_| point(None, [0.0; 2])
                     on:keydown=key
                 ></canvas>
-                {move || tabled.get().then(|| view! { <DataTable name table /> })}
+                {move || tabled.get().then(|| later(table(name, plot)))}
             </div>
             <Fold label="⋯" name=format!("Table and files of the {} chart", name.replace('-', " ")) class="more">
-                <div class="menu">
-                    <button on:click=move |_| tabled.update(|tabled| *tabled = !*tabled)>
-                        {move || if tabled.get() { "Show the chart" } else { "Show the table" }}
-                    </button>
-                    <button on:click=move |_| save(|name, scene| download(&format!("{name}.svg"), &svg(scene, &theme()).into()))>"Save as SVG"</button>
-                    <button on:click=move |_| save(download_png)>"Save as PNG"</button>
-                    <button on:click=move |_| download_csv(name, &table.read())>"Save as CSV"</button>
-                </div>
+                {later(menu(name, plot, viewport, tabled))}
             </Fold>
         </figure>
     }

@@ -1,9 +1,11 @@
 //! The parts that every page is made of.
 
 mod chart;
+mod chart_menu;
 mod choice;
 mod download;
 pub mod glossary;
+mod later;
 mod panel;
 mod pickers;
 mod slider;
@@ -14,6 +16,7 @@ mod variable;
 pub use self::chart::{Chart, theme};
 pub use self::choice::{Segmented, Select, Toggle};
 pub use self::download::download;
+pub use self::later::{Later, later};
 pub use self::panel::{Fold, Panel, Problem};
 pub use self::pickers::{PredictorPicker, RequirementPicker};
 pub use self::slider::{NumberField, Slider};

@@ -5,6 +5,7 @@ use tunelab_charts::format::fixed;
 use tunelab_engine::plan::{Goal, Plan, Planner, Trace};
 use tunelab_engine::space::Role;
 use tunelab_worker::queries::planning::{Adapt, Response};
+use wasm_split_helpers::wasm_split;
 
 use super::Verdict;
 use super::controls::Controls;
@@ -13,7 +14,7 @@ use super::settings::PlanSettings;
 use crate::bridge::Asked;
 use crate::figures;
 use crate::state::{Closer, Origin, app};
-use crate::ui::{Chart, Fold, Panel, Problem, Select, Term, glossary};
+use crate::ui::{Chart, Fold, Later, Panel, Problem, Select, Term, glossary, later};
 
 #[component]
 pub fn AdaptationPanel(adaptation: Asked<Adapt>, verdict: Verdict) -> impl IntoView {
@@ -64,7 +65,7 @@ pub fn AdaptationPanel(adaptation: Asked<Adapt>, verdict: Verdict) -> impl IntoV
                 chosen=app.pick(|setup| Planner::ALL.iter().position(|&planner| planner == setup.planner).unwrap_or(0))
                 on_choose=move |index: usize| app.edit(|setup| setup.planner = Planner::ALL[index])
             />
-            <Fold label="Settings"><PlanSettings adaptation /></Fold>
+            <Fold label="Settings">{later(settings(adaptation))}</Fold>
             <button class="quiet" on:click=look_closer>"Look closer"</button>
         }
     };
@@ -81,7 +82,7 @@ pub fn AdaptationPanel(adaptation: Asked<Adapt>, verdict: Verdict) -> impl IntoV
                         <span><Term means=glossary::COST>"cost"</Term> " " <b>{figure(|plan| plan.cost)}</b></span>
                         <span><Term means=glossary::SCORE>"score"</Term> " " <b>{figure(|plan| plan.score)}</b></span>
                         <span class="muted" data-testid="gap">{behind}</span>
-                        {move || is_table.get().then(|| view! { <Fold label="Mark configuration" class="marker"><Roles /></Fold> })}
+                        {move || is_table.get().then(|| view! { <Fold label="Mark configuration" class="marker">{later(roles())}</Fold> })}
                     </div>
                 </div>
                 <Chart name="map" label="The predicted probability over two variables, and the move." plot=Signal::derive(plot) />
@@ -98,4 +99,14 @@ fn gap(plan: &Plan, direct: &Plan, goal: Goal) -> String {
         -0.0005..0.0005 => "level with Direct".into(),
         _ => format!("{measure} {} {} Direct", fixed(lead.abs(), 3), if lead > 0.0 { "behind" } else { "ahead of" }),
     }
+}
+
+#[wasm_split(later, fallible)]
+fn settings(adaptation: Asked<Adapt>) -> Later {
+    Ok(ViewFn::from(move || view! { <PlanSettings adaptation /> }))
+}
+
+#[wasm_split(later, fallible)]
+fn roles() -> Later {
+    Ok(ViewFn::from(move || view! { <Roles /> }))
 }

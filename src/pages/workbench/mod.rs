@@ -9,6 +9,7 @@ mod posterior;
 mod regression;
 mod settings;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use leptos::prelude::*;
@@ -16,6 +17,7 @@ use tunelab_engine::plan::Planner;
 use tunelab_engine::space::{Role, SemanticSpace};
 use tunelab_worker::queries::advice::{Advise, Topic};
 use tunelab_worker::queries::planning::{Adapt, Situation};
+use wasm_split_helpers::wasm_split;
 
 use self::adaptation::AdaptationPanel;
 use self::closer::CloserPanel;
@@ -23,8 +25,9 @@ use self::controls::EnvironmentPanel;
 use self::forecast::ForecastPanel;
 use self::posterior::{ModelsPanel, VariablesPanel};
 use self::regression::RegressionPanel;
-use crate::bridge::ask;
+use crate::bridge::{Answered, Asked, ask};
 use crate::state::app;
+use crate::ui::{Later, later};
 
 /// A drag has settled when the state has not moved for this long.
 const SETTLING: Duration = Duration::from_millis(150);
@@ -56,19 +59,19 @@ pub fn Workbench() -> impl IntoView {
                 <ModelsPanel />
                 <VariablesPanel />
             </div>
-            {move || has_model.get().then(|| view! { <RegressionPanel /> })}
+            {move || has_model.get().then(|| later(regression()))}
             <div class="plan">
                 <EnvironmentPanel verdict />
                 <ForecastPanel adaptation />
                 <AdaptationPanel adaptation verdict />
             </div>
-            {move || is_closer.get().then(|| view! { <CloserPanel adaptation settled /> })}
+            {move || is_closer.get().then(|| later(closer(adaptation, settled)))}
         </div>
     }
 }
 
 /// The second opinion on the present situation, once it has come.
-type Verdict = Signal<Option<std::sync::Arc<crate::bridge::Answered<Advise>>>>;
+type Verdict = Signal<Option<Arc<Answered<Advise>>>>;
 
 /// The situation as it was when it last stood still.
 fn settled() -> Signal<Option<Situation>> {
@@ -87,4 +90,14 @@ fn axes(space: &SemanticSpace, chosen: Option<[usize; 2]>) -> Option<[usize; 2]>
     free.sort_by_key(|&variable| space.variables[variable].domain.levels().is_some());
     let usual = [*free.get(1).or(free.first())?, free[0]];
     Some(chosen.filter(|axes| axes.iter().all(|axis| free.contains(axis))).unwrap_or(usual))
+}
+
+#[wasm_split(later, fallible)]
+fn regression() -> Later {
+    Ok(ViewFn::from(move || view! { <RegressionPanel /> }))
+}
+
+#[wasm_split(later, fallible)]
+fn closer(adaptation: Asked<Adapt>, settled: Signal<Option<Situation>>) -> Later {
+    Ok(ViewFn::from(move || view! { <CloserPanel adaptation settled /> }))
 }

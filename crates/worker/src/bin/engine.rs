@@ -1,8 +1,16 @@
 //! The engine worker. Its helpers run the same binary.
 
+use tunelab_worker::bridge::{Route, serve};
+use tunelab_worker::queries;
+
 #[global_allocator]
 static ALLOCATOR: tunelab_meter::Counting = tunelab_meter::Counting;
 
+#[wasm_split_helpers::wasm_split(later)]
+fn later_routes() -> Vec<Route> {
+    queries::later_routes()
+}
+
 fn main() {
-    tunelab_worker::bridge::serve(tunelab_worker::queries::routes());
+    serve(queries::first_routes(), Some(|| Box::pin(later_routes())));
 }

@@ -92,6 +92,7 @@ impl Helper {
         let port = Port::open(&scope().location().href(), Binary::Engine, &wasm_bindgen::module(), move |frame| {
             _ = queue.borrow_mut().pop_front().map(|task| task.send(frame.body));
         });
+        port.post(&Header::Extend, &[], &JsValue::UNDEFINED);
         Self { port, asked: Cell::default(), waiting }
     }
 

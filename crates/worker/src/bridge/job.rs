@@ -10,8 +10,8 @@ use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, FileReaderSync, MessageChannel};
 
-use super::server::reply;
-use super::{Header, Query, Refusal, encode, helpers};
+use super::server::{answer, reply};
+use super::{Header, Query, Refusal, decode, encode, helpers};
 
 /// How long, in milliseconds, a job may keep its worker from other messages, and how often it reports.
 const TURN: f64 = 8.0;
@@ -52,6 +52,11 @@ impl Job {
         let blob = Blob::from(self.attachment.clone());
         let buffer = FileReaderSync::new().and_then(|reader| reader.read_as_array_buffer(&blob));
         Ok(Uint8Array::new(&buffer.map_err(|_| "The browser could not read the file.")?.into()).to_vec())
+    }
+
+    /// Answers another query by its route, so that its code can be in the later part of the binary.
+    pub async fn delegate<Q: Query>(&self, query: &Q) -> Result<Q::Answer, Refusal> {
+        Ok(decode(&answer(Q::NAME, &encode(query), self).await?))
     }
 
     /// Whether the job has run long enough for an interim answer to be worth its drawing.

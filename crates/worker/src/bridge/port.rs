@@ -1,6 +1,5 @@
 //! A child worker, seen from its parent.
 
-use js_sys::Array;
 use wasm_bindgen::prelude::*;
 use web_sys::{MessageEvent, Worker, WorkerOptions, WorkerType};
 
@@ -16,14 +15,14 @@ impl Port {
     pub fn open(url: &str, binary: Binary, module: &JsValue, mut on_frame: impl FnMut(Frame) + 'static) -> Self {
         let options = WorkerOptions::new();
         options.set_type(WorkerType::Module);
+        options.set_name(match binary {
+            Binary::Engine => "engine",
+            Binary::Importer => "importer",
+        });
         let worker = Worker::new_with_options(url, &options).expect("the loader's address is valid");
         let listener = move |event: MessageEvent| on_frame(Frame::read(&event.data()));
         worker.set_onmessage(Some(Closure::<dyn FnMut(_)>::new(listener).into_js_value().unchecked_ref()));
-        let name = match binary {
-            Binary::Engine => "engine",
-            Binary::Importer => "importer",
-        };
-        worker.post_message(&Array::of2(&name.into(), module)).expect("a module can be cloned");
+        worker.post_message(module).expect("a module can be cloned");
         Self { worker }
     }
 

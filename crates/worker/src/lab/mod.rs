@@ -8,13 +8,13 @@ use serde::{Deserialize, Serialize};
 use tunelab_engine::bma::{self, Analysis, Summary};
 use tunelab_engine::job::Part;
 use tunelab_engine::knowledge::{self, Knowledge, Learnt};
-use tunelab_engine::learn::{Kind, Training};
+use tunelab_engine::learn::{Kind, Report, Training};
 use tunelab_engine::observations::Observations;
 use tunelab_engine::scenario::Scenario;
 use tunelab_engine::space::SemanticSpace;
 
 pub use self::memo::Memo;
-use crate::bridge::{Job, Refusal};
+use crate::bridge::{Job, Query, Refusal};
 
 /// Where observations come from.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -140,19 +140,43 @@ impl Course {
         LEARNT.with(|memo| *memo).get(self, Box::pin(compute)).await
     }
 
-    /// What a planner works from. The averaged logistic models need no training, so they skip it.
+    /// What a planner works from.
     pub async fn knowledge(&self, job: &Job) -> Result<Arc<Knowledge>, Refusal> {
-        let compute = async {
-            if self.training.kind != Some(Kind::Bma) {
-                return Ok(self.learnt(job).await?.knowledge());
-            }
-            let predictors = self.averaged(job).await?.into_iter().map(|average| average as _).collect();
-            Ok(Knowledge::new(self.study.space.clone(), self.study.observations().await?, predictors))
-        };
-        KNOWLEDGE.with(|memo| *memo).get(self, Box::pin(compute)).await
+        match KNOWLEDGE.with(|memo| memo.find(self)) {
+            Some(knowledge) => Ok(knowledge),
+            None => self.train(job).await.map(|_| KNOWLEDGE.with(|memo| memo.find(self)).expect("it was just trained")),
+        }
+    }
+
+    /// Readies the knowledge. The averaged logistic models need no training, so they have no report.
+    pub async fn train(&self, job: &Job) -> Result<Option<Report>, Refusal> {
+        if self.training.kind != Some(Kind::Bma) {
+            return job.delegate(&Learn(self.clone())).await.map(Some);
+        }
+        let predictors = self.averaged(job).await?.into_iter().map(|average| average as _).collect();
+        let knowledge = Knowledge::new(self.study.space.clone(), self.study.observations().await?, predictors);
+        self.remember(knowledge).await.map(|_| None)
+    }
+
+    async fn remember(&self, knowledge: Knowledge) -> Result<Arc<Knowledge>, Refusal> {
+        KNOWLEDGE.with(|memo| *memo).get(self, async { Ok(knowledge) }).await
     }
 
     async fn averaged(&self, job: &Job) -> Result<Vec<Arc<bma::Average>>, Refusal> {
         Ok(self.study.analyses(job).await?.iter().map(|analysis| Arc::new(analysis.averaged.clone())).collect())
+    }
+}
+
+/// Trains classifiers. It is a query so that their code stays out of the first download.
+#[derive(Serialize, Deserialize)]
+pub struct Learn(Course);
+
+impl Query for Learn {
+    type Answer = Report;
+    const NAME: &str = "learn";
+
+    async fn answer(self, job: &Job) -> Result<Report, Refusal> {
+        let learnt = self.0.learnt(job).await?;
+        self.0.remember(learnt.knowledge()).await.map(|_| learnt.report.clone())
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use tunelab_engine::bma::{self, Analysis, Regression, Summary};
-use tunelab_engine::learn::{Kind, Report};
+use tunelab_engine::learn::Report;
 use tunelab_engine::observations::Observations;
 
 use crate::bridge::{Job, Query, Refusal, Route, decode, hire, route};
@@ -100,10 +100,6 @@ impl Query for Train {
     const MEASURE: Option<&str> = Some("tunelab:train");
 
     async fn answer(self, job: &Job) -> Result<Self::Answer, Refusal> {
-        self.0.knowledge(job).await?;
-        if self.0.training.kind == Some(Kind::Bma) {
-            return Ok(None);
-        }
-        Ok(Some(self.0.learnt(job).await?.report.clone()))
+        self.0.train(job).await
     }
 }
