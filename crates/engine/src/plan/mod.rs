@@ -16,6 +16,6 @@ pub use self::advice::{
     Impasse, Opening, PolicyStep, ProbabilityMap, alternatives, impasse, policy, probability_map, trade_off,
 };
 pub use self::outcome::{Action, FrontPoint, Plan, PlanError, Step, Stop, SummaryCurve, Trace};
-pub use self::planner::Planner;
+pub use self::planner::{Planner, plan_directly};
 pub use self::problem::Problem;
 pub use self::settings::{Goal, Limit, Settings, Weights};

@@ -117,6 +117,11 @@ impl Planner {
     }
 }
 
+/// [`Planner::Direct`] alone, for a binary that leaves the other planners out.
+pub fn plan_directly(problem: &Problem) -> Plan {
+    direct::plan(Search::new(problem, Planner::Direct.aim(problem)))
+}
+
 impl fmt::Display for Planner {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.pad(self.name())

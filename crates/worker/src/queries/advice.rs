@@ -4,13 +4,9 @@ use serde::{Deserialize, Serialize};
 use tunelab_engine::plan::{self, Impasse, Plan, Planner, PolicyStep};
 
 use super::planning::Situation;
-use crate::bridge::{Job, Query, Refusal, Route, route};
+use crate::bridge::{Job, Query, Refusal};
 
 const POLICY_STEPS: usize = 25;
-
-pub fn routes() -> Vec<Route> {
-    vec![route::<Advise>()]
-}
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Topic {

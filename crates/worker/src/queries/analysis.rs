@@ -5,12 +5,8 @@ use tunelab_engine::bma::{self, Analysis, Regression, Summary};
 use tunelab_engine::learn::Report;
 use tunelab_engine::observations::Observations;
 
-use crate::bridge::{Job, Query, Refusal, Route, decode, hire, route};
+use crate::bridge::{Job, Query, Refusal, decode, hire};
 use crate::lab::{self, Course, Study};
-
-pub fn routes() -> Vec<Route> {
-    vec![route::<Keep>(), route::<Analyze>(), route::<Fit>(), route::<Train>(), route::<Prepare>()]
-}
 
 /// Keeps the observations that are attached, as a `Blob` of postcard, under a key.
 #[derive(Serialize, Deserialize)]

@@ -8,15 +8,21 @@ pub mod mape;
 pub mod models;
 pub mod planning;
 
+use self::advice::Advise;
+use self::analysis::{Analyze, Fit, Keep, Prepare, Train};
+use self::planning::{Adapt, Search};
 use crate::bridge::{Route, route};
 use crate::lab::Learn;
 
 /// Those that the first screen needs, which are all that the first download holds.
 pub fn first_routes() -> Vec<Route> {
-    [analysis::routes(), planning::routes()].into_iter().flatten().collect()
+    vec![route::<Analyze>(), route::<Train>(), route::<Adapt>(), route::<Keep>(), route::<Prepare>()]
 }
 
 pub fn later_routes() -> Vec<Route> {
-    let pages = [advice::routes(), experiments::routes(), explain::routes(), mape::routes(), models::routes()];
-    pages.into_iter().flatten().chain([route::<Learn>()]).collect()
+    let workbench = vec![route::<Fit>(), route::<Learn>(), route::<Search>(), route::<Advise>()];
+    [workbench, models::routes(), explain::routes(), mape::routes(), experiments::routes()]
+        .into_iter()
+        .flatten()
+        .collect()
 }

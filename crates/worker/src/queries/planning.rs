@@ -6,14 +6,10 @@ use tunelab_engine::plan::{self, Plan, PlanError, Planner, ProbabilityMap, Probl
 use tunelab_engine::predictor::{Interval, Predictor};
 use tunelab_engine::space::SemanticSpace;
 
-use crate::bridge::{Job, Query, Refusal, Route, route};
+use crate::bridge::{Job, Query, Refusal};
 use crate::lab::Course;
 
 const MAP_RESOLUTION: usize = 25;
-
-pub fn routes() -> Vec<Route> {
-    vec![route::<Adapt>()]
-}
 
 /// A present state, and what the person planning wants from it.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -109,7 +105,10 @@ impl Query for Adapt {
         };
         let response = match Problem::new(&knowledge, state, settings) {
             Ok(problem) if problem.is_violated() => {
-                let plan = self.planner.plan(&problem);
+                let plan = match self.planner {
+                    Planner::Direct => plan::plan_directly(&problem),
+                    planner => job.delegate(&Search { situation: self.situation.clone(), planner }).await?,
+                };
                 Response::Move { after: forecast(&plan.point), plan }
             }
             Ok(_) => Response::Stay,
@@ -121,5 +120,23 @@ impl Query for Adapt {
         let through = adaptation.plan().map_or(state, |plan| &plan.point);
         adaptation.map = self.axes.map(|axes| probability_map(&knowledge, through, axes, MAP_RESOLUTION));
         Ok(adaptation)
+    }
+}
+
+/// One plan by any planner. It is a query so that the papers' planners stay out of the first download.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Search {
+    situation: Situation,
+    planner: Planner,
+}
+
+impl Query for Search {
+    type Answer = Plan;
+    const NAME: &str = "search";
+
+    async fn answer(self, job: &Job) -> Result<Plan, Refusal> {
+        let knowledge = self.situation.knowledge(job).await?;
+        let problem = Problem::new(&knowledge, &self.situation.state, &self.situation.settings);
+        Ok(self.planner.plan(&problem.map_err(|error| error.to_string())?))
     }
 }
