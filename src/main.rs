@@ -14,5 +14,9 @@ mod work;
 
 fn main() {
     std::panic::set_hook(Box::new(|panic| web_sys::console::error_1(&panic.to_string().into())));
-    leptos::mount::mount_to_body(shell::Shell);
+    wasm_bindgen_futures::spawn_local(async {
+        // A link is read before anything is computed or drawn.
+        let keeper = if work::is_linked() { work::keeper().await.ok() } else { None };
+        leptos::mount::mount_to_body(move || shell::shell(keeper));
+    });
 }

@@ -5,25 +5,47 @@ mod share;
 mod source;
 mod status;
 
+use std::time::Duration;
+
 use leptos::prelude::*;
 use tunelab_worker::queries::analysis::Prepare;
+use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::spawn_local;
 
 use self::open::Inlets;
-use self::share::Share;
 use self::source::SourceBar;
 use self::status::StatusBar;
-use crate::bridge::ask;
+use crate::bridge::{Notice, call, status};
 use crate::pages;
 use crate::state::{App, Page, Setup};
-use crate::ui::{Problem, Tooltip};
-use crate::work::Work;
+use crate::ui::{Fold, OFFLINE, Problem, Tooltip, later};
+use crate::work::{self, Keeper, Work};
 
-#[component]
-pub fn Shell() -> impl IntoView {
+/// How long after its analysis the first screen has the network and the processors to itself.
+const HEAD_START: Duration = Duration::from_millis(250);
+
+pub fn shell(keeper: Option<Keeper>) -> impl IntoView {
     let app = App::provide(Setup::default());
-    Work::provide(app);
+    let work = Work::provide(app);
+    keeper.inspect(|keep| keep(work));
+    let (working, owner) = (
+        Memo::new(move |began| began == Some(&true) || app.analysis.get().is_some() || app.analysis.error().is_some()),
+        Owner::current().expect("it is mounted"),
+    );
+    let catch_up = move || {
+        let owner = owner.clone();
+        spawn_local(async move {
+            _ = call(&Prepare, &JsValue::UNDEFINED).await;
+            if keeper.is_none() {
+                match work::keeper().await {
+                    Ok(keep) => owner.with(|| keep(work)),
+                    Err(_) => status().tell(Notice::Error(OFFLINE.into())),
+                }
+            }
+        });
+    };
+    Effect::new(move || _ = working.get().then(|| set_timeout(catch_up.clone(), HEAD_START)));
     let page = app.pick(|setup| setup.page);
-    ask(move || app.training.get().map(|_| Prepare));
     let tab = move |to: Page| {
         view! {
             <button aria-current=move || (page.get() == to).then_some("page") on:click=move |_| app.edit(|setup| setup.page = to)>
@@ -37,7 +59,7 @@ pub fn Shell() -> impl IntoView {
         <header class="masthead">
             <h1>"Tunelab"</h1>
             <nav aria-label="Pages">{Page::ALL.map(tab).collect_view()}</nav>
-            <div class="tools"><Share /></div>
+            <div class="tools"><Fold label="Share">{later(share::share())}</Fold></div>
         </header>
         <main>
             {move || has_source.get().then(|| view! { <SourceBar /> })}

@@ -3,38 +3,42 @@
 use leptos::prelude::*;
 use tunelab_worker::files::Format;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
+use wasm_split_helpers::wasm_split;
 use web_sys::{FocusEvent, HtmlInputElement};
 
 use super::open::FilePicker;
 use crate::state::{Origin, app};
-use crate::ui::{Fold, Problem, Toggle};
+use crate::ui::{Later, Problem, Toggle};
 use crate::work::{link, work};
 
+#[wasm_split(later, fallible)]
+pub fn share() -> Later {
+    Ok(Share.into())
+}
+
 #[component]
-pub fn Share() -> impl IntoView {
+fn Share() -> impl IntoView {
     let work = work();
     let export =
         move |label: &'static str, format| view! { <button on:click=move |_| work.export(format)>{label}</button> };
     view! {
-        <Fold label="Share">
-            <div class="settings share">
-                <Link />
-                <h3>"Project"</h3>
-                <p class="muted">"One file with every setting, and the table if you are using one."</p>
-                <div class="tools">
-                    <button on:click=move |_| work.save_project()>"Save project"</button>
-                    <FilePicker label="Open project" />
-                </div>
-                <h3>"Export"</h3>
-                <p class="muted">"The R script repeats the default analysis on the saved observations."</p>
-                <div class="tools">
-                    <button on:click=move |_| work.save_report()>"Report"</button>
-                    {export("Observations", Format::Observations)}
-                    {export("R script", Format::Script)}
-                    {export("Space file", Format::Space)}
-                </div>
+        <div class="settings share">
+            <Link />
+            <h3>"Project"</h3>
+            <p class="muted">"One file with every setting, and the table if you are using one."</p>
+            <div class="tools">
+                <button on:click=move |_| work.save_project()>"Save project"</button>
+                <FilePicker label="Open project" />
             </div>
-        </Fold>
+            <h3>"Export"</h3>
+            <p class="muted">"The R script repeats the default analysis on the saved observations."</p>
+            <div class="tools">
+                <button on:click=move |_| work.save_report()>"Report"</button>
+                {export("Observations", Format::Observations)}
+                {export("R script", Format::Script)}
+                {export("Space file", Format::Space)}
+            </div>
+        </div>
     }
 }
 

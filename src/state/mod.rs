@@ -76,7 +76,10 @@ impl App {
         });
         let requirement = Memo::new(move |_| setup.read().requirement.min(space.get().requirements.len().max(1) - 1));
         let course = Memo::new(move |_| Some(study::course(study.get()?, setup.read().predictor)));
-        let training = ask(move || course.get().map(Train));
+        // The loop and the experiments learn for themselves, and need the processors.
+        let training = ask(move || {
+            course.get().filter(|_| !matches!(setup.read().page, Page::Loop | Page::Experiments)).map(Train)
+        });
         let focus = RwSignal::new(None);
         let app = Self { setup, table, focus, requested, analysis, study, space, state, requirement, training };
         provide_context(app);

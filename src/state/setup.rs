@@ -132,5 +132,7 @@ impl Setup {
         [&mut self.state, &mut self.costs, &mut self.targets].into_iter().for_each(BTreeMap::clear);
         self.averaging.variable_priors.clear();
         self.planning.limits.clear();
+        // These hold a table's names and results, which must not reach a scenario's link.
+        (self.models.pinned, self.models.coefficient, self.explain.variable) = (None, None, None);
     }
 }

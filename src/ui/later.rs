@@ -7,7 +7,7 @@ use wasm_split_helpers::SplitLoaderError;
 /// What a function marked `#[wasm_split(later, fallible)]` returns.
 pub type Later = Result<ViewFn, SplitLoaderError>;
 
-const OFFLINE: &str = "This part could not be downloaded. Check the connection, and reload the page.";
+pub const OFFLINE: &str = "This part could not be downloaded. Check the connection, and reload the page.";
 
 /// Shows a view once its code has come.
 pub fn later(view: impl Future<Output = Later> + 'static) -> AnyView {

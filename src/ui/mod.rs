@@ -16,7 +16,7 @@ mod variable;
 pub use self::chart::{Chart, theme};
 pub use self::choice::{Segmented, Select, Toggle};
 pub use self::download::download;
-pub use self::later::{Later, later};
+pub use self::later::{Later, OFFLINE, later};
 pub use self::panel::{Fold, Panel, Problem};
 pub use self::pickers::{PredictorPicker, RequirementPicker};
 pub use self::slider::{NumberField, Slider};

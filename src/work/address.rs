@@ -14,7 +14,7 @@ use wasm_bindgen::JsValue;
 
 use super::link::{WITH_DATA, address, fragment, from_fragment};
 use super::tables::Then;
-use super::{Upload, Work, complain, query, refused, throttled};
+use super::{Upload, Work, complain, is_linked, query, refused, throttled};
 use crate::bridge::Failure;
 use crate::state::{Origin, Page, Setup};
 
@@ -27,7 +27,9 @@ pub(super) struct Place(Page, Option<String>, Option<u32>);
 
 impl Work {
     pub(super) fn follow_address(self) {
-        untrack(|| self.visit());
+        if is_linked() {
+            untrack(|| self.visit());
+        }
         window_event_listener(ev::popstate, move |_| self.visit());
         let write_soon = throttled(REST, Box::new(move || Box::pin(async move { self.write_address() })));
         Effect::new(move || {

@@ -21,6 +21,7 @@ use tunelab_import::Schema;
 use tunelab_worker::bridge::Query;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
+use wasm_split_helpers::{SplitLoaderError, wasm_split};
 
 pub use self::link::link;
 pub use self::opening::{Question, Upload};
@@ -55,9 +56,24 @@ pub fn work() -> Work {
     expect_context()
 }
 
+/// Opens what the address holds, and from then on keeps every change.
+pub type Keeper = fn(Work);
+
+/// A first visit has nothing to open, so it downloads this only once the first screen works.
+#[wasm_split(work, fallible)]
+pub fn keeper() -> Result<Keeper, SplitLoaderError> {
+    Ok(|work| {
+        work.follow_address();
+        work.keep_tables();
+    })
+}
+
+pub fn is_linked() -> bool {
+    window().location().hash().is_ok_and(|hash| !hash.is_empty())
+}
+
 impl Work {
-    /// Opens what the address holds, and from then on keeps every change.
-    pub fn provide(app: App) {
+    pub fn provide(app: App) -> Self {
         let edited = Memo::new(move |last: Option<&Option<Scenario>>| {
             let setup = app.setup.read();
             setup.scenario().filter(|it| matches!(it, Scenario::Edited(_))).or(last.and_then(Option::as_ref)).cloned()
@@ -65,8 +81,7 @@ impl Work {
         let (draft, question, stored, changing, turn, place) = Default::default();
         let work = Self { app, draft, question, edited, stored, changing, turn, place };
         provide_context(work);
-        work.follow_address();
-        work.keep_tables();
+        work
     }
 
     /// The table that the user is working on, analysed or not.

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use futures::future::LocalBoxFuture;
 use js_sys::Array;
 use leptos::prelude::*;
 use tunelab_import::{Choice, Error, ReadOptions, limits};
 use tunelab_worker::files::{Content, Handle, Open, Stamp, Unbound, Wake};
 use wasm_bindgen_futures::{JsFuture, spawn_local};
+use wasm_split_helpers::{SplitLoaderError, wasm_split};
 use web_sys::{Blob, FileList, Response};
 
 use super::link::from_json;
@@ -14,6 +16,7 @@ use super::tables::{Draft, Then};
 use super::{Work, query, refused};
 use crate::bridge::{Failure, asset, call, now, status};
 use crate::state::{Kept, Origin, Page, Setup, TableFile};
+use crate::ui::OFFLINE;
 
 /// A file, with what the user has said about how to read it.
 #[derive(Clone)]
@@ -79,7 +82,7 @@ impl Work {
 
     pub fn open(self, uploads: Vec<Upload>) {
         if !uploads.is_empty() {
-            self.change(|turn| self.open_uploads(turn, uploads));
+            self.change(|turn| async move { opening(self, turn, uploads).await.map_err(|_| refused(OFFLINE))?.await });
         }
     }
 
@@ -142,6 +145,15 @@ impl Work {
         self.app.setup.set(setup);
         Ok(())
     }
+}
+
+#[wasm_split(work, fallible)]
+fn opening(
+    work: Work,
+    turn: u32,
+    uploads: Vec<Upload>,
+) -> Result<LocalBoxFuture<'static, Result<(), Failure>>, SplitLoaderError> {
+    Ok(Box::pin(work.open_uploads(turn, uploads)))
 }
 
 fn first_draft(upload: &Upload, handle: Handle, table: Unbound) -> Result<(Draft, Then), Failure> {
