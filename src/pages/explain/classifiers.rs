@@ -8,7 +8,7 @@ use tunelab_worker::queries::explain::{Assess, Assessment};
 
 use crate::bridge::{Answered, ask};
 use crate::pages::models::parts::{Answer, CALIBRATED, Gloss, HELD_OUT, LOG_LOSS, space_of};
-use crate::pages::models::plots::{Bars, calibration, miscalibration};
+use crate::pages::models::plots::{Bars, calibration, miscalibration, points};
 use crate::state::app;
 use crate::ui::{Chart, DataTable, Panel};
 
@@ -33,7 +33,9 @@ pub fn Classifiers() -> impl IntoView {
     let scores = Signal::derive(move || report.read().as_ref().map(scores).unwrap_or_default());
     let honesty = Signal::derive(move || {
         let gaps: Vec<_> = compared(report.read().as_ref()?, rival.get())
-            .map(|it| format!("{} for the {}", miscalibration(&it.calibration), it.learner.title().to_lowercase()))
+            .map(|it| {
+                format!("{} for the {}", points(miscalibration(&it.calibration)), it.learner.title().to_lowercase())
+            })
             .collect();
         Some(format!("A calibrated classifier follows the diagonal. The typical gap is {}.", gaps.join(", and ")))
     });
@@ -48,7 +50,7 @@ pub fn Classifiers() -> impl IntoView {
     let choose = move |requirement| app.edit(|setup| setup.requirement = requirement);
     view! {
         <div class="spread halves classifiers">
-            <Panel title="Which classifier predicts best?">
+            <Panel title="Which classifier predicts best?" class="scores">
                 <Answer text=Signal::derive(move || assessment().map(|it| verdict(&it))) terms=TERMS error />
                 <DataTable name="classifiers" table=scores on_pick=pick />
             </Panel>
@@ -95,14 +97,14 @@ fn quality(score: Option<&Score>) -> [Cell; 2] {
 }
 
 fn scores(report: &RequirementReport) -> Table {
-    let mut table = Table::new(&["Classifier", "AUC", "Log loss", "Calibration gap", "In use"]);
+    let mut table = Table::new(&["Classifier", "AUC", "Log loss", "Calibration gap", "Status"]);
     for score in &report.scores {
-        let ([auc, loss], used) = (quality(Some(score)), if score.learner == report.chosen { "yes" } else { "" });
+        let ([auc, loss], used) = (quality(Some(score)), if score.learner == report.chosen { "in use" } else { "" });
         table.rows.push(vec![
             score.learner.title().into(),
             auc,
             loss,
-            miscalibration(&score.calibration).into(),
+            Cell::fixed(miscalibration(&score.calibration), 3),
             used.into(),
         ]);
     }

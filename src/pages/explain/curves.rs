@@ -79,10 +79,10 @@ pub fn Curves() -> impl IntoView {
     view! {
         <div class="spread stateful">
             <StatePanel />
-            <Panel title="What does one variable do?" tools=move || view! { <Select label="Variable" options chosen on_choose /> }>
+            <Panel title="What if this changed?" tools=move || view! { <Select label="Variable" bare=true options chosen on_choose /> }>
                 {figure("dependence", false)}
             </Panel>
-            {move || several.get().then(|| view! { <Panel title="And to all requirements at once?">{figure("summary-curves", true)}</Panel> })}
+            {move || several.get().then(|| view! { <Panel title="And for all requirements at once?">{figure("summary-curves", true)}</Panel> })}
         </div>
     }
 }
@@ -112,19 +112,19 @@ impl Sweep<'_> {
     fn sentence(&self) -> String {
         let (mean, name, now) = (&self.curves(self.observed).mean, &self.variable.name, percent(self.now()));
         let at = |grid: &[f64], curve: &[f64], point: usize| {
-            format!("{} at {}", percent(curve[point]), value_text(self.variable, grid[point]))
+            format!("{} where {name} is {}", percent(curve[point]), value_text(self.variable, grid[point]))
         };
         let Some((_, requirement)) = self.requirement else {
             let own = &self.own.summary.mean;
             let peak = at(&self.own.grid, own, argsort_descending(own)[0]);
-            return format!("The present state's summary curve is at {now}. By {name} alone it can reach {peak}.");
+            return format!("The present state's summary curve is at {now}. Its peak is {peak}.");
         };
         let (order, grid) = (argsort_descending(mean), &self.observed.grid);
         let (highest, lowest) = (order[0], order[order.len() - 1]);
         let course = if mean[highest] - mean[lowest] < 0.01 {
             format!("stays near {}, whatever {name} is", percent(mean[highest]))
         } else {
-            format!("runs from {} to {}", at(grid, mean, lowest), at(grid, mean, highest))
+            format!("runs from {}, to {}", at(grid, mean, lowest), at(grid, mean, highest))
         };
         format!("The PDP of “{requirement}” {course}. On its own ICE curve, the present state is at {now}.")
     }
@@ -138,8 +138,9 @@ impl Sweep<'_> {
         let mut plot = Plot::new(x, Axis::probability("chance"), &[&variable.name, "Mean", "Present state"]);
         let (ink, curves, present) = (role_ink(variable), self.curves(observed), &self.curves(own).mean);
         let line = |grid: &[f64], curve: &[f64]| grid.iter().zip(curve).map(|(&x, &y)| [x, y]).collect::<Vec<_>>();
-        plot.key("observations", Symbol::Line, Ink::Muted.faded(0.4));
-        plot.key("their mean", Symbol::Line, ink);
+        let [each, mean] = if self.requirement.is_some() { ["ICE", "PDP"] } else { ["observations", "mean"] };
+        plot.key(each, Symbol::Line, Ink::Muted.faded(0.4));
+        plot.key(mean, Symbol::Line, ink);
         plot.key("present state", Symbol::Dot, Ink::Belief);
         for row in &curves.rows {
             let points = observed.grid.iter().zip(row).map(|(&x, &y)| [x, y.into()]).collect();

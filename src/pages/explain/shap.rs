@@ -23,7 +23,7 @@ pub const MOST_ROWS: usize = 14;
 
 pub const TERMS: &[Gloss] = &[
     ("log odds", "ln(p / (1 − p)): the scale on which this predictor adds its trees up."),
-    ("SHAP value", "A variable's fair share of the distance between one prediction and the mean prediction."),
+    ("SHAP values", "Each variable's fair share of the distance between one prediction and the mean prediction."),
     ("background rows", "The observations that stand in for the variables that are left out of a coalition."),
     ("standard error", "How far a value would typically move if the sampling were done again."),
 ];
@@ -34,7 +34,7 @@ pub fn method(shap: &Shap) -> String {
         Method::Sampling { .. } => format!(", with a standard error of about {}", points(shap.error())),
         _ => String::new(),
     };
-    format!("SHAP values are in {} and {}{error}.", shap.scale.title(), shap.method.describe())
+    format!("SHAP values are on the {} scale, {}{error}.", shap.scale.title(), shap.method.describe())
 }
 
 #[component]

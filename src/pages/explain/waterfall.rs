@@ -8,18 +8,15 @@ use tunelab_engine::space::SemanticSpace;
 
 use super::shap::MOST_ROWS;
 use crate::figures::{value_text, variable_label};
-use crate::pages::models::plots::{greatest, least};
+use crate::pages::models::plots::{greatest, least, points};
 
 /// The axis of log odds reaches at least this far each way, so that it seldom moves during a drag.
 const LOG_ODDS_REACH: f64 = 5.0;
 
 /// A step with its sign.
 pub fn shift(scale: Scale, step: f64) -> String {
-    let sign = if step < 0.0 { "−" } else { "+" };
-    match scale {
-        Scale::Probability => format!("{sign}{} points", fixed(100.0 * step.abs(), 1)),
-        Scale::LogOdds => format!("{sign}{}", fixed(step.abs(), 2)),
-    }
+    let text = if scale == Scale::Probability { points(step) } else { fixed(step, 2) };
+    if text.starts_with('−') { text } else { format!("+{text}") }
 }
 
 struct Step {
@@ -60,7 +57,8 @@ pub fn waterfall(space: &SemanticSpace, shap: &Shap) -> Plot {
     let (left, right) = (least(&totals).min(usual[0]), greatest(&totals).max(usual[1]));
     let named = steps.iter().map(|step| step.label.clone());
     let labels = ["mean prediction".into()].into_iter().chain(named).chain(["this prediction".into()]).collect();
-    let x = Axis::linear(shap.scale.title(), left, right).format(format);
+    let unit = if shap.scale == Scale::Probability { ", with steps in points" } else { "" };
+    let x = Axis::linear(&format!("{}{unit}", shap.scale.title()), left, right).format(format);
     let columns = ["Step", "Value", "SHAP value", "Standard error", "Total"];
     let mut plot = Plot::new(x, Axis::categories("", labels), &columns);
     plot.key("raises", Symbol::Square, Ink::Good);

@@ -15,8 +15,10 @@ use crate::figures::variable_rows;
 use crate::state::app;
 use crate::ui::{Chart, Panel, Select, glossary};
 
-const TERMS: &[Gloss] =
-    &[("chain", "One walk through the models, with random numbers of its own."), ("inclusion", glossary::INCLUSION)];
+const TERMS: &[Gloss] = &[
+    ("chains", "A chain is one walk through the models, with random numbers of its own."),
+    ("inclusion", glossary::INCLUSION),
+];
 
 #[component]
 pub fn Chains() -> impl IntoView {
@@ -58,7 +60,10 @@ pub fn Chains() -> impl IntoView {
         <div class="spread halves chains">
             <Panel title="Do the chains keep moving?" class="held" tools>
                 <Answer text=Signal::derive(move || sampled.read().as_ref().map(search)) terms=SEARCH_TERMS error />
-                <p class="answer">"Healthy traces look like level noise, and cover the same ground."</p>
+                <p class="answer">
+                    "Healthy traces look like level noise, and cover the same ground. "
+                    <span hidden=move || exact().is_none()>"These chains serve this view alone: the rest of the app uses the exhaustive search."</span>
+                </p>
                 <Chart name="odds-trace" label="The log posterior odds along each chain." plot=odds />
                 <Chart name="size-trace" label="The size of the model along each chain." plot=sizes />
             </Panel>

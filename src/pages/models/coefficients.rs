@@ -66,8 +66,7 @@ pub fn Coefficients() -> impl IntoView {
         app.edit(|setup| setup.models.coefficient = name);
     };
     let overview = Signal::derive(move || app.with_summary(|space, summary| figures::effects(space, summary, None)));
-    let guide =
-        "Each is in log odds per s.d. or level, and counts as zero in the models without it. Pick one to see it whole.";
+    let guide = "Each is in log odds per s.d. or level, with its 95% interval, and counts as zero in the models without it. Pick one to see it whole.";
     let text = Signal::derive(move || {
         Some(all.read().get(chosen.get()).map_or("No variable is in any model.".into(), sentence))
     });
@@ -89,10 +88,10 @@ pub fn Coefficients() -> impl IntoView {
 fn sentence(Effect { name, unit, inclusion, coefficient, .. }: &Effect) -> String {
     let Coefficient { mean, slab, .. } = *coefficient;
     if *inclusion == 0.0 {
-        return format!("No averaged model has {name}, so the spike holds everything.");
+        return format!("No averaged model has “{name}”, so the spike holds everything.");
     }
     format!(
-        "The spike gives {} to {name} having no effect. The slab puts the rest at {} ± {} {unit}, which makes a mean \
+        "The spike gives {} to “{name}” having no effect. The slab puts the rest at {} ± {} {unit}, which makes a mean \
          of {}.",
         percent(1.0 - inclusion),
         number(slab.mean),

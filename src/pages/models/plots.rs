@@ -45,7 +45,8 @@ impl Bars<'_> {
         let roomy = if high > low { high + (high - low) * if ranked { 0.45 } else { 0.3 } } else { low + 1.0 };
         let high = if format == Format::Percent { roomy.min(1.0) } else { roomy };
         let x = Axis::linear(&columns[1].to_lowercase().replace("shap", "SHAP"), low, high).format(format);
-        let mut plot = Plot::new(x, Axis::categories("", labels.clone()), &columns);
+        let mut plot =
+            Plot::new(x, Axis::categories(if ranked { "# is the rank" } else { "" }, labels.clone()), &columns);
         for (row, (label, &value)) in labels.into_iter().zip(values).enumerate() {
             let (y, ink) = (row as f64, if label.ink == Ink::Text { Ink::Belief } else { label.ink });
             plot.block([origin, value], band(row, 0.7), ink);
@@ -54,7 +55,9 @@ impl Bars<'_> {
             }
             let mut text = format.apply(value);
             if ranked {
-                text += &format!(" #{}", 1 + values.iter().filter(|&&other| other > value).count());
+                // Values that read alike share a rank.
+                let ahead = values.iter().filter(|&other| (1e3 * other).round() > (1e3 * value).round());
+                text += &format!(" #{}", 1 + ahead.count());
             }
             if value > low + 0.8 * (high - low) {
                 plot.note([value, y], &text, Anchor::Left, Ink::Surface);
@@ -88,18 +91,22 @@ pub fn underline(plot: &mut Plot, title: &str, shares: &[f64]) {
     add_column(plot, title, shares, Format::Percent);
 }
 
-/// Up to three predictors; the first stands out.
+/// Up to three predictors; the first stands out. A symbol grows with its rows, since few rows stray far by chance.
 pub fn calibration(curves: &[(&str, &[CalibrationBin])]) -> Plot {
     let columns = ["Predictor", "Predicted", "Held", "Rows"];
-    let mut plot =
-        Plot::new(Axis::probability("predicted probability"), Axis::probability("share that held"), &columns);
+    let mut plot = Plot::new(
+        Axis::probability("predicted probability; larger marks hold more rows"),
+        Axis::probability("share that held"),
+        &columns,
+    );
     plot.line(vec![[0.0, 0.0], [1.0, 1.0]], Stroke::new(Ink::Muted, 1.0).dashed());
     let styles = [(Ink::Belief, Symbol::Dot, 2.5), (Ink::Text, Symbol::Ring, 1.0), (Ink::Muted, Symbol::Triangle, 1.0)];
     for (&(name, bins), (ink, symbol, width)) in curves.iter().zip(styles) {
         plot.key(name, symbol, ink);
+        let all: usize = bins.iter().map(|bin| bin.rows).sum();
         plot.line(bins.iter().map(|bin| [bin.predicted, bin.observed]).collect(), Stroke::new(ink, width));
         for &CalibrationBin { predicted, observed, rows } in bins {
-            plot.symbol([predicted, observed], symbol, 4.0, ink);
+            plot.symbol([predicted, observed], symbol, 1.5 + 10.0 * (rows as f64 / all as f64).sqrt(), ink);
             let cells = vec![name.into(), Cell::percent(predicted), Cell::percent(observed), rows.into()];
             plot.datum(Spot::Point([predicted, observed]), None, cells);
         }
@@ -107,10 +114,10 @@ pub fn calibration(curves: &[(&str, &[CalibrationBin])]) -> Plot {
     plot
 }
 
-/// How far the predicted probabilities are from the shares that held, in words.
-pub fn miscalibration(bins: &[CalibrationBin]) -> String {
+/// How far the predicted probabilities are from the shares that held, on average.
+pub fn miscalibration(bins: &[CalibrationBin]) -> f64 {
     let gaps: f64 = bins.iter().map(|bin| bin.rows as f64 * (bin.predicted - bin.observed).abs()).sum();
-    points(gaps / bins.iter().map(|bin| bin.rows as f64).sum::<f64>())
+    gaps / bins.iter().map(|bin| bin.rows as f64).sum::<f64>()
 }
 
 /// A difference between two probabilities.

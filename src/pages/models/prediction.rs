@@ -7,7 +7,7 @@ use tunelab_engine::bma::{Comparison, Scores};
 use tunelab_worker::queries::models::Compare;
 
 use super::parts::{Answer, CALIBRATED, HELD_OUT, LOG_LOSS};
-use super::plots::{calibration, miscalibration};
+use super::plots::{calibration, miscalibration, points};
 use super::topic;
 use crate::bridge::ask;
 use crate::state::app;
@@ -34,7 +34,8 @@ pub fn Prediction() -> impl IntoView {
         Some(calibration(&rivals(&compared.get()?.value).map(|(name, scores)| (name, &scores.calibration[..]))))
     });
     let honesty = Signal::derive(move || {
-        let [average, best, _] = rivals(&compared.get()?.value).map(|(_, scores)| miscalibration(&scores.calibration));
+        let [average, best, _] =
+            rivals(&compared.get()?.value).map(|(_, scores)| points(miscalibration(&scores.calibration)));
         Some(format!(
             "A calibrated model follows the diagonal. The average is typically {average} off it, and the best model {best}."
         ))

@@ -39,7 +39,7 @@ pub fn Ranking() -> impl IntoView {
 fn sentence(Summary { models, median_model, .. }: &Summary) -> String {
     let rank = models.iter().position(|model| model.variables == *median_model);
     format!(
-        "The table has {} with {} of the posterior, and the median-probability model {}. The order is by log odds, \
+        "The search lists {}, with {} of the posterior between them, and the median-probability model {}. The order is by log odds, \
          which join the prior to the evidence, such as BIC. A rank opens its model on the workbench.",
         count(models.len(), "model"),
         percent(models.iter().map(|model| model.probability).sum::<f64>().min(1.0)),

@@ -65,8 +65,10 @@ pub fn Sampler() -> impl IntoView {
         }
     };
     let slider = move || {
-        let (domain, value) =
-            (Domain::Integer { min: 0.0, max: length.get() as f64 }, Signal::derive(move || taken.get() as f64));
+        let (domain, value) = (
+            Domain::Integer { min: length.get().min(1) as f64, max: length.get() as f64 },
+            Signal::derive(move || taken.get() as f64),
+        );
         view! { <Slider label="Steps" domain value on_input=move |steps: f64| go(steps as usize) /> }
     };
     let tools = move || {
