@@ -46,12 +46,13 @@ pub fn Sampler() -> impl IntoView {
     let walk = ask(move || topic(app).map(Sample));
     let length = Memo::new(move |_| walk.get().map_or(0, |walk| walk.steps.len()));
     let taken = Memo::new(move |_| app.setup.read().models.steps.min(length.get()));
-    let at_end = move || taken.get() == length.get();
+    // A plain closure would miss a change of `length` that leaves `taken` as it is.
+    let at_end = Memo::new(move |_| taken.get() == length.get());
     let go = move |steps: usize| app.edit(|setup| setup.models.steps = steps);
     let (playing, fast) = (RwSignal::new(false), RwSignal::new(false));
     let tick = move || {
         let leap = if fast.get() { (GROWTH * taken.get() as f64) as usize } else { 0 };
-        if at_end() { playing.set(false) } else { go(length.get().min(taken.get() + 1 + leap)) }
+        if at_end.get() { playing.set(false) } else { go(length.get().min(taken.get() + 1 + leap)) }
     };
     Effect::new(move || {
         let pace = if fast.get() { FAST } else { SLOW };
@@ -61,7 +62,7 @@ pub fn Sampler() -> impl IntoView {
     let play = move |_| {
         playing.update(|playing| *playing = !*playing);
         if playing.get() {
-            go(if at_end() { 1 } else { taken.get() + 1 });
+            go(if at_end.get() { 1 } else { taken.get() + 1 });
         }
     };
     let slider = move || {
