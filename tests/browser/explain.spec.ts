@@ -45,6 +45,8 @@ for (const [predictor, scale, link] of [
   ["Gradient boosting", "log odds scale, exact", (total: number) => 1 / (1 + Math.exp(-total))],
 ] as const) {
   test(`the waterfall of ${predictor} adds up to the prediction`, async ({ page }) => {
+    // A value in thousands would put a comma in the chart's table.
+    await setValue(page, "illuminance", 900);
     await open(page, "SHAP");
     await predict(page, predictor);
     await expect(page.getByText(scale)).toHaveCount(2);

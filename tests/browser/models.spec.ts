@@ -78,12 +78,14 @@ test("MCMC says that it ran, and its chains agree with the exact answer", async 
 });
 
 test("Occam's window cuts the ranking, and a row opens its model", async ({ page }) => {
+  const posteriors = await column(page, "heatmap", "Posterior");
+  const inside = posteriors.filter((posterior) => 10 * posterior >= posteriors[0]).length;
   await open(page, "Priors");
   await press(page, "Occam's window", "On");
-  await setValue(page, "odds", 5);
+  await setValue(page, "odds", 10);
   await press(page, "Sections", "Ranking");
-  // The second model is about 3 times less probable than the best, and the third about 7.
-  await expect(page.getByText("The search lists 2 models")).toBeVisible();
+
+  await expect(page.getByText(`The search lists ${inside} models`)).toBeVisible();
   const bic = await cells(page, "models", 1).last().innerText();
   await cells(page, "models", 1).getByRole("button").click();
   await expect(page.getByTestId("regression")).toContainText(`= ${bic}`);

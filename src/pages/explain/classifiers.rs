@@ -51,7 +51,7 @@ pub fn Classifiers() -> impl IntoView {
     view! {
         <div class="spread halves classifiers">
             <Panel title="Which classifier predicts best?" class="scores">
-                <Answer text=Signal::derive(move || assessment().map(|it| verdict(&it))) terms=TERMS error />
+                <Answer text=Signal::derive(move || assessment().map(|it| verdict(&it, app.requirement.get()))) terms=TERMS error />
                 <DataTable name="classifiers" table=scores on_pick=pick />
             </Panel>
             <Panel title="Can its probabilities be believed?">
@@ -71,19 +71,21 @@ pub fn Classifiers() -> impl IntoView {
     }
 }
 
-fn verdict(assessed: &Answered<Assess>) -> String {
+fn verdict(assessed: &Answered<Assess>, requirement: usize) -> String {
     let Assessment { summary, report } = &assessed.value;
     let reason = match assessed.query.0.training.kind {
         None => "The choice was automatic. ",
         Some(Kind::Best) => "Each requirement gets the single classifier that loses least. ",
         Some(_) => "",
     };
-    let scope = if report.requirements.len() > 1 {
-        " That is the mean over the requirements; the table is for the chosen one."
-    } else {
-        ""
-    };
-    format!("{reason}{summary}{scope} A higher AUC is better. Pick a name to see its calibration.")
+    let scope =
+        if report.requirements.len() > 1 { " That is over all requirements; the table is for one." } else { "" };
+    let scores = report.requirements[requirement].scores.iter();
+    let leader = scores.min_by(|a, b| a.log_loss.total_cmp(&b.log_loss)).map_or("", |score| score.learner.title());
+    format!(
+        "{reason}{summary}{scope} Least loss: {}. A higher AUC is better. A name shows its calibration.",
+        leader.to_lowercase()
+    )
 }
 
 /// The classifier in use, and another if one was picked.
@@ -97,14 +99,14 @@ fn quality(score: Option<&Score>) -> [Cell; 2] {
 }
 
 fn scores(report: &RequirementReport) -> Table {
-    let mut table = Table::new(&["Classifier", "AUC", "Log loss", "Calibration gap", "Status"]);
+    let mut table = Table::new(&["Classifier", "AUC", "Log loss", "Calibration gap (points)", "Status"]);
     for score in &report.scores {
         let ([auc, loss], used) = (quality(Some(score)), if score.learner == report.chosen { "in use" } else { "" });
         table.rows.push(vec![
             score.learner.title().into(),
             auc,
             loss,
-            Cell::fixed(miscalibration(&score.calibration), 3),
+            Cell::fixed(100.0 * miscalibration(&score.calibration), 1),
             used.into(),
         ]);
     }
