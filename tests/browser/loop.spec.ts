@@ -54,6 +54,8 @@ test("worn brakes make firm obstacles matter, and the weights follow", async ({ 
   await hundreds(page, 3);
   await reach(page, 600);
   expect(await firmness()).toBeGreaterThan(0.9);
+  await press(page, "Reset");
+  await expect(page.getByLabel("Disturbance")).toHaveValue("0");
 });
 
 test("another scenario starts afresh, without the robot's scene", async ({ page }) => {

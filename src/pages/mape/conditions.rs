@@ -60,7 +60,7 @@ pub(super) fn ConditionsPanel(run: Run) -> impl IntoView {
             <Select
                 label="Disturbance"
                 options=Signal::derive(move || disturbances.get().into_iter().map(|it| it.title).collect::<Vec<_>>())
-                chosen=Signal::derive(move || disturbances.read().iter().position(|it| it.harm == coming.read().harm).unwrap_or(0))
+                chosen=Memo::new(move |_| disturbances.read().iter().position(|it| it.harm == coming.read().harm).unwrap_or(0))
                 on_choose=disturb
             />
             <Slider
