@@ -40,7 +40,7 @@ pub fn SourceBar() -> impl IntoView {
 fn OriginPicker() -> impl IntoView {
     let app = app();
     let origin = app.pick(|setup| setup.origin.clone());
-    let edited = work().edited;
+    let work = work();
     let origins = Memo::new(move |_| {
         let present = origin.get();
         // A case study keeps its options when the system changes.
@@ -52,7 +52,7 @@ fn OriginPicker() -> impl IntoView {
             |system: System| (format!("{} (XDAv2)", system.title()), Scenario::Study(CaseStudy { system, ..case }));
         let mut scenarios = vec![(format!("{} (TUNE)", Scenario::RescueRobot.title()), Scenario::RescueRobot)];
         scenarios.extend(System::ALL.map(study));
-        scenarios.extend(edited.get().map(|edited| (edited.title(), edited)));
+        scenarios.extend(work.edited.get().map(|edited| (edited.title(), edited)));
         let table = app.table.read().as_ref().map(|table| (table.file.handle.name.clone(), Origin::Table));
         scenarios.into_iter().map(|(title, it)| (title, Origin::Scenario(it))).chain(table).collect::<Vec<_>>()
     });
@@ -60,7 +60,7 @@ fn OriginPicker() -> impl IntoView {
     let chosen = Signal::derive(move || origins.read().iter().position(|(_, it)| *it == origin.get()).unwrap_or(0));
     let on_choose = move |index: usize| {
         let origin = origins.read()[index].1.clone();
-        app.edit(|setup| setup.switch(origin));
+        work.choose(origin);
     };
     view! { <Select label="Scenario" bare=true options chosen on_choose /> }
 }

@@ -42,6 +42,11 @@ impl Work {
         });
     }
 
+    /// Gives the next setup an entry of its own, so that Back returns to this one.
+    pub(super) fn leave_place(self) {
+        self.place.set_value(Some(Place(Page::default(), None, None)));
+    }
+
     fn here(self) -> Place {
         let setup = self.app.setup.read();
         let table = self.app.table.read().as_ref().map(|table| table.file.handle.id);

@@ -4,20 +4,14 @@ use leptos::prelude::*;
 use tunelab_import::Schema;
 use tunelab_worker::files::{Export, Format, Pack, Rows};
 use wasm_bindgen::JsValue;
-use wasm_bindgen_futures::spawn_local;
 
 use super::link::{WITH_DATA, address, to_json};
-use super::{Work, complain};
+use super::{Work, complain, spawn};
 use crate::bridge::{Failure, call};
-use crate::state::{OpenTable, Origin};
+use crate::state::OpenTable;
 use crate::ui::download;
 
 impl Work {
-    /// The table, if the screen is about it.
-    fn table_on_screen(self) -> Option<OpenTable> {
-        self.app.table.get().filter(|_| self.app.setup.read().origin == Origin::Table)
-    }
-
     fn pack(self, as_link: bool) -> impl Future<Output = Result<(String, JsValue), Failure>> + use<> {
         let table = self.table_on_screen();
         let blob = attachment(table.as_ref());
@@ -34,7 +28,7 @@ impl Work {
 
     pub fn save_project(self) {
         let packed = self.pack(false);
-        spawn_local(async { packed.await.map_or_else(complain, |(_, file)| download("project.tunelab.json", &file)) });
+        spawn(async { packed.await.map_or_else(complain, |(_, file)| download("project.tunelab.json", &file)) });
     }
 
     pub fn export(self, format: Format) {
@@ -48,7 +42,7 @@ impl Work {
             (None, None) => return,
         };
         let export = Export { format, schema, rows, count: study.rows };
-        spawn_local(async move {
+        spawn(async move {
             call(&export, &blob).await.map_or_else(complain, |(_, file)| download(format.file_name(), &file));
         });
     }

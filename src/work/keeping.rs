@@ -5,12 +5,11 @@ use std::sync::Arc;
 use leptos::ev;
 use leptos::prelude::*;
 use tunelab_worker::files::{Content, Entry, Forget, Handle, List, Open, Recall, Recalled, Save};
-use wasm_bindgen_futures::spawn_local;
 use web_sys::Blob;
 
 use super::link::{from_json, to_json};
 use super::tables::{Draft, Then};
-use super::{Work, complain, query, refused, throttled};
+use super::{Work, complain, query, refused, spawn, throttled};
 use crate::bridge::{Failure, Notice, call, status};
 use crate::state::{Kept, Origin, Page, Setup, TableFile};
 
@@ -67,6 +66,13 @@ impl Work {
         Ok(())
     }
 
+    /// Turns to an origin. The open table gets back the setup that it last had.
+    pub fn choose(self, origin: Origin) {
+        if !(origin == Origin::Table && self.resume(self.app.setup.get().page)) {
+            self.app.edit(|setup| setup.switch(origin));
+        }
+    }
+
     /// Returns to the open table with the setup that it last had, if it is the one in hand.
     pub(super) fn resume(self, page: Page) -> bool {
         let table = self.app.table.get().filter(|table| Some(table.file.kept.read().stamp.id) == self.record());
@@ -118,7 +124,7 @@ impl Work {
         if closed && self.app.setup.read_untracked().origin == Origin::Table {
             self.app.edit(|setup| setup.switch(Setup::default().origin));
         }
-        spawn_local(async move {
+        spawn(async move {
             query(&Forget(record)).await.map_or_else(complain, |_| self.stored.notify());
         });
     }

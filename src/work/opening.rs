@@ -7,13 +7,13 @@ use js_sys::Array;
 use leptos::prelude::*;
 use tunelab_import::{Choice, Error, ReadOptions, limits};
 use tunelab_worker::files::{Content, Handle, Open, Stamp, Unbound, Wake};
-use wasm_bindgen_futures::{JsFuture, spawn_local};
+use wasm_bindgen_futures::JsFuture;
 use wasm_split_helpers::{SplitLoaderError, wasm_split};
 use web_sys::{Blob, FileList, Response};
 
 use super::link::from_json;
 use super::tables::{Draft, Then};
-use super::{Work, query, refused};
+use super::{Work, query, refused, spawn};
 use crate::bridge::{Failure, asset, call, now, status};
 use crate::state::{Kept, Origin, Page, Setup, TableFile};
 use crate::ui::OFFLINE;
@@ -77,7 +77,7 @@ impl Question {
 impl Work {
     /// Has the import worker downloaded before it is needed.
     pub fn expect_file(self) {
-        spawn_local(async { _ = query(&Wake).await });
+        spawn(async { _ = query(&Wake).await });
     }
 
     pub fn open(self, uploads: Vec<Upload>) {
@@ -142,6 +142,7 @@ impl Work {
         if setup.origin == Origin::Table {
             return Err(refused("The project is about a table, but holds none."));
         }
+        self.leave_place();
         self.app.setup.set(setup);
         Ok(())
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use tunelab_import::{Error, Notes, Schema};
+use tunelab_import::{Error, Field, Notes, Schema, Usage};
 use tunelab_worker::files::{Bind, Bound};
 use tunelab_worker::queries::analysis::Keep;
 
@@ -33,8 +33,6 @@ impl Draft {
 pub(super) enum Then {
     /// It turns to the table.
     Switch,
-    /// It turns to the table, and keeps the state and the predictor.
-    Refit,
     Restore(Box<Setup>),
     Stay,
 }
@@ -42,10 +40,7 @@ pub(super) enum Then {
 impl Work {
     /// What the Data page edits: a draft, or else the table that is being analysed.
     pub fn shown(self) -> Option<Draft> {
-        self.draft.get().or_else(|| {
-            let table = self.app.table.get().filter(|_| self.app.setup.read().origin == Origin::Table)?;
-            Some(Draft::new(table.file, table.schema, table.notes))
-        })
+        self.draft.get().or_else(|| self.table_on_screen().map(|it| Draft::new(it.file, it.schema, it.notes)))
     }
 
     /// Edits the schema of [`Self::shown`].
@@ -59,9 +54,23 @@ impl Work {
         if alike && self.draft.read_untracked().is_none() {
             return self.app.table.update(|table| _ = table.as_mut().map(|table| table.schema = schema));
         }
+        // Choices such as a model's variables go by index, so they last as long as the variables do.
+        let then = if self.analyses(&shown.file, &schema) { Then::Stay } else { Then::Switch };
         let draft = Draft { schema, notes: vec![], taken_up: true, ..shown };
         self.draft.set(Some(draft.clone()));
-        self.change(|turn| self.bind(turn, draft, Then::Refit, None));
+        self.change(|turn| self.bind(turn, draft, then, None));
+    }
+
+    /// Whether the screen is about this file, with the same variables and requirements.
+    fn analyses(self, file: &TableFile, schema: &Schema) -> bool {
+        let part = |field: &Field| (field.usage.role().is_some(), field.usage == Usage::Requirement);
+        let alike = |open: &Schema| open.fields.iter().map(part).eq(schema.fields.iter().map(part));
+        untrack(|| self.table_on_screen()).is_some_and(|table| *table.file == *file && alike(&table.schema))
+    }
+
+    /// The table, if the screen is about it.
+    pub(super) fn table_on_screen(self) -> Option<OpenTable> {
+        self.app.table.get().filter(|_| self.app.setup.read().origin == Origin::Table)
     }
 
     /// Gives up the draft.
@@ -87,23 +96,15 @@ impl Work {
                 return taken_up.then_some(()).ok_or_else(|| refused(message));
             }
         };
-        let (key, keep) = (turn, Keep(turn));
+        let keep = Keep(turn);
         call(&keep, &observations).await?;
         self.still(turn)?;
         replay_on_restart(&keep, &observations);
         notes.splice(..0, found);
-        self.app.table.set(Some(OpenTable { key, file, schema, rows, notes }));
+        self.app.table.set(Some(OpenTable { key: turn, file, schema, rows, notes }));
         self.draft.maybe_update(|draft| draft.take().is_some());
         self.app.edit(|setup| match then {
             Then::Switch => setup.switch(Origin::Table),
-            Then::Refit => {
-                let same_origin = setup.origin == Origin::Table;
-                let kept = (setup.state.clone(), setup.predictor);
-                setup.switch(Origin::Table);
-                if same_origin {
-                    (setup.state, setup.predictor) = kept;
-                }
-            }
             Then::Restore(restored) => *setup = *restored,
             Then::Stay => {}
         });

@@ -63,6 +63,10 @@ test("Back and Forward step through pages and origins, not through drags", async
   await showsClean(page);
   await page.goBack();
   await expect.poll(() => variables(page)).toContain("cruise speed");
+  await page.getByLabel("Scenario").selectOption({ label: "clean.csv" });
+  await expect(value(page, "smoke")).toHaveValue(/^30/);
+  await page.goBack();
+  await expect.poll(() => variables(page)).toContain("cruise speed");
   await page.goForward();
   await showsClean(page);
   await expect(value(page, "smoke")).toHaveValue(/^30/);

@@ -136,7 +136,7 @@ impl Maker {
             <div class="tools">
                 <button on:click=move |_| self.change(&add_variable)>"Add a variable"</button>
                 <button on:click=move |_| self.change(&add_correlation)>"Add a correlation"</button>
-                <span class="muted">"An " <Term means=EFFECT>"effect"</Term> " of 0 makes a decoy. The address holds all of this, so Share sets it as an exercise."</span>
+                <span class="muted">"An " <Term means=EFFECT>"effect"</Term> " of 0 makes a decoy. A link from Share carries the whole scenario."</span>
             </div>
         }
         .into_any()

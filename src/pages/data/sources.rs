@@ -84,7 +84,7 @@ pub fn EarlierPanel() -> impl IntoView {
     view! {
         <Panel title="What have I opened before?">
             <p class="answer">
-                {move || format!("This browser keeps {}, each with its edits.", count(entries.read().len(), "table"))}
+                {move || format!("This browser keeps {}, edits included.", count(entries.read().len(), "table"))}
                 " To move one or keep it for long, save a project from Share."
             </p>
             <Problem of=problem />
