@@ -7,6 +7,8 @@ use tunelab_import::{Choice, Notes, Schema};
 use tunelab_worker::files::{Handle, Stamp};
 use web_sys::Blob;
 
+use super::{Origin, Page, Setup};
+
 /// A table whose observations the engine worker holds.
 #[derive(Clone)]
 pub struct OpenTable {
@@ -41,10 +43,17 @@ impl PartialEq for TableFile {
 }
 
 /// What the browser's storage holds of a table.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Kept {
     pub stamp: Stamp,
+    /// `None` until the first save.
     pub schema: Option<Schema>,
-    /// As JSON.
-    pub settings: String,
+    /// Without its page, since looking around is no edit.
+    pub setup: Setup,
+}
+
+impl Kept {
+    pub fn new(stamp: Stamp, schema: Option<Schema>, setup: &Setup) -> Self {
+        Self { stamp, schema, setup: Setup { page: Page::default(), origin: Origin::Table, ..setup.clone() } }
+    }
 }

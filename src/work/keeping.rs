@@ -21,8 +21,8 @@ impl Work {
         // Said once for each table, not at every edit.
         let warned = StoredValue::new(None);
         let save = move || async move {
-            let Some((file, save)) = self.unsaved().filter(|_| self.changing.get() == 0) else { return };
-            if let Some(reason) = self.save(&file, save).await.err().and_then(Failure::message)
+            let Some((file, kept)) = self.unsaved().filter(|_| self.changing.get() == 0) else { return };
+            if let Some(reason) = self.save(&file, kept).await.err().and_then(Failure::message)
                 && warned.write_value().replace(file.handle.id) != Some(file.handle.id)
             {
                 let advice = "Your table will not survive a reload: save a project from Share.";
@@ -46,22 +46,24 @@ impl Work {
         self.in_hand().map(|(file, _)| file.kept.read().stamp.id)
     }
 
-    fn unsaved(self) -> Option<(Arc<TableFile>, Save)> {
-        let ((file, schema), setup) = (self.in_hand()?, self.app.setup.read());
-        let kept = file.kept.get();
-        let analysed = self.app.table.read().as_ref().is_some_and(|table| table.file == file);
-        let settings = if analysed && setup.origin == Origin::Table { settings(&setup) } else { kept.settings.clone() };
-        let save = Save { stamp: kept.stamp, handle: file.handle.clone(), rows: file.rows, schema, settings };
-        (kept.schema.as_ref() != Some(&save.schema) || kept.settings != save.settings).then_some((file, save))
+    /// What storage should hold of the table in hand, unless it does.
+    fn unsaved(self) -> Option<(Arc<TableFile>, Kept)> {
+        let (file, schema) = self.in_hand()?;
+        let (last, on_screen) = (file.kept.get(), self.table_on_screen().is_some_and(|table| table.file == file));
+        let setup = self.app.setup.read();
+        let next = Kept::new(last.stamp, Some(schema), if on_screen { &*setup } else { &last.setup });
+        (next != last).then_some((file, next))
     }
 
-    async fn save(self, file: &TableFile, save: Save) -> Result<(), Failure> {
+    async fn save(self, file: &TableFile, kept: Kept) -> Result<(), Failure> {
+        let (schema, settings) = (kept.schema.clone().expect("unsaved work has a schema"), to_json(&kept.setup));
+        let save = Save { stamp: kept.stamp, handle: file.handle.clone(), rows: file.rows, schema, settings };
         let (stamp, _) = call(&save, &file.blob).await?;
         if stamp.id != save.stamp.id {
             let text = "Another tab has changed this table too, so this tab now keeps a copy of its own.";
             status().tell(Notice::Info(text.into()));
         }
-        file.kept.set(Kept { stamp, schema: Some(save.schema), settings: save.settings });
+        file.kept.set(Kept { stamp, ..kept });
         self.stored.notify();
         Ok(())
     }
@@ -76,16 +78,16 @@ impl Work {
     /// Returns to the open table with the setup that it last had, if it is the one in hand.
     pub(super) fn resume(self, page: Page) -> bool {
         let table = self.app.table.get().filter(|table| Some(table.file.kept.read().stamp.id) == self.record());
-        let setup = table.and_then(|table| from_json(&table.file.kept.read().settings).ok());
-        setup.map(|setup| self.app.setup.set(Setup { page, origin: Origin::Table, ..setup })).is_some()
+        table.map(|table| self.app.setup.set(Setup { page, ..table.file.kept.get().setup })).is_some()
     }
 
     /// Opens a record, and says whether there is one. `then` is given its setup.
     pub(super) async fn recall(self, turn: u32, record: u32, then: impl Fn(Setup) -> Then) -> Result<bool, Failure> {
-        let (Some(Recalled { stamp, table, schema, settings: stored }), blob) = query(&Recall(record)).await? else {
+        let (Some(Recalled { stamp, table, schema, settings }), blob) = query(&Recall(record)).await? else {
             return Ok(false);
         };
-        let setup = Setup { origin: Origin::Table, ..from_json(&stored)? };
+        let kept = Kept::new(stamp, Some(schema.clone()), &from_json(&settings)?);
+        let setup = kept.setup.clone();
         let handle = Handle { id: table, name: String::new(), options: Default::default() };
         let Content::Table(table) = call(&Open(handle.clone()), &blob).await?.0.map_err(refused)? else {
             return Ok(false);
@@ -96,7 +98,7 @@ impl Work {
             rows: table.rows,
             notes: table.notes,
             sheets: vec![],
-            kept: ArcRwSignal::new(Kept { stamp, schema: Some(schema.clone()), settings: settings(&setup) }),
+            kept: ArcRwSignal::new(kept),
         };
         let draft = Draft { taken_up: true, ..Draft::new(Arc::new(file), schema, vec![]) };
         self.bind(turn, draft, then(setup), None).await.map(|()| true)
@@ -128,9 +130,4 @@ impl Work {
             query(&Forget(record)).await.map_or_else(complain, |_| self.stored.notify());
         });
     }
-}
-
-/// Without the page, since looking around is no edit.
-fn settings(setup: &Setup) -> String {
-    to_json(&Setup { page: Page::default(), ..setup.clone() })
 }

@@ -159,12 +159,10 @@ fn opening(
 
 fn first_draft(upload: &Upload, handle: Handle, table: Unbound) -> Result<(Draft, Then), Failure> {
     let Unbound { name, rows, notes, schema, inferred, settings } = table;
-    let then = match &settings {
-        Some(settings) => Then::Restore(Box::new(Setup { origin: Origin::Table, ..from_json(settings)? })),
-        None => Then::Switch,
-    };
-    let stamp = Stamp { id: handle.id, revision: 0 };
-    let kept = ArcRwSignal::new(Kept { stamp, schema: None, settings: settings.unwrap_or_else(|| "{}".into()) });
+    let setup = settings.as_deref().map(from_json).transpose()?;
+    let kept =
+        ArcRwSignal::new(Kept::new(Stamp { id: handle.id, revision: 0 }, None, &setup.clone().unwrap_or_default()));
+    let then = setup.map_or(Then::Switch, |setup| Then::Restore(Box::new(Setup { origin: Origin::Table, ..setup })));
     let (blob, sheets) = (upload.blob.clone(), upload.sheets.clone());
     let file = TableFile { handle: Handle { name, ..handle }, blob, rows, notes, sheets, kept };
     Ok((Draft::new(Arc::new(file), schema, inferred), then))

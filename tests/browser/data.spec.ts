@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
 import { expect, inclusion, inclusionError, openFile, readJson, SHARED, saved, setValue, test, visit } from "./app";
-import { AWKWARD, CLEAN, column, edit, exported, openClean, pick, showsClean, variables } from "./data";
+import { AWKWARD, CLEAN, column, edit, exported, kept, openClean, pick, showsClean, variables } from "./data";
 
 const ROBOT = `${SHARED}/data/tune-robot-462.csv`;
 const needShared = () => test.skip(!existsSync(ROBOT), "the papers' data is absent");
@@ -66,7 +66,8 @@ for (const how of ["drop", "paste"] as const) {
 test("a spreadsheet's export equals the clean table, and left-out rows are counted", async ({ page }) => {
   await openFile(page, `${AWKWARD}/spreadsheet-export.csv`);
   await expect(page.locator(".source")).toContainText("windows-1252");
-  await showsClean(page);
+  const { smoke, ...others } = readJson("tests/fixtures/reference/awkward-clean.json").inclusion;
+  expect(await inclusionError(page, { ...others, fumée: smoke })).toBeLessThan(1e-5);
   await openFile(page, `${AWKWARD}/missing-cells.csv`);
   await expect(page.locator(".source")).toContainText("90 rows, 5 left out");
   const reference = readJson("tests/fixtures/reference/awkward-missing-cells.json").inclusion;
@@ -86,6 +87,13 @@ test("a workbook with two tables asks which, and its other sheet stays on offer"
   await visit(page, "Data");
   await page.getByLabel("Sheet", { exact: true }).selectOption({ label: second });
   await expect(page.getByTestId("assumed")).toContainText(`from sheet "${second}"`);
+});
+
+test("a mark that may group thousands is asked about", async ({ page }) => {
+  await pick(page, { "doubt.tsv": "load\tok\n1,234\tyes\n2,500\tno\n3,100\tyes\n1,750\tno\n" });
+  await page.getByRole("button", { name: "Thousands: 1234" }).click();
+  await visit(page, "Data");
+  await expect(column(page, "load")).toContainText("1,234 to 3,100, whole");
 });
 
 test("three outcomes ask which mean satisfied, and a number takes a threshold", async ({ page }) => {
@@ -148,6 +156,7 @@ test("bad input names its cause and leaves the work whole", async ({ page }) => 
     await expect(page.getByTestId("notice")).toContainText(message);
     await showsClean(page);
   }
+  await kept(page);
   await page.reload();
   await showsClean(page);
 });

@@ -42,3 +42,9 @@ export async function exported(page: Page, button: string) {
   await page.keyboard.press("Escape");
   return text;
 }
+
+/** Waits until the address names the table, and the page would let itself be closed. */
+export async function kept(page: Page) {
+  await expect(page).toHaveURL(/~/);
+  await page.waitForFunction(() => dispatchEvent(new Event("beforeunload", { cancelable: true })));
+}

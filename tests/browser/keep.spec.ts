@@ -3,7 +3,7 @@ import { inflateSync } from "node:zlib";
 import type { Page, Worker } from "@playwright/test";
 import { test as plain } from "@playwright/test";
 import { expect, inclusion, inclusionError, openFile, setValue, test, visit } from "./app";
-import { CLEAN, column, edit, exported, openClean, pick, showsClean, variables } from "./data";
+import { CLEAN, column, edit, exported, kept, openClean, pick, showsClean, variables } from "./data";
 
 const V1 = "tests/fixtures/formats/v1";
 
@@ -27,11 +27,6 @@ async function tab(page: Page, address: string) {
   return other;
 }
 
-/** Waits until the page would let itself be closed. */
-async function kept(page: Page) {
-  await page.waitForFunction(() => dispatchEvent(new Event("beforeunload", { cancelable: true })));
-}
-
 async function worker(page: Page, binary: string): Promise<Worker> {
   for (const candidate of page.workers()) {
     const files = await candidate.evaluate(() => performance.getEntriesByType("resource").map((it) => it.name));
@@ -53,6 +48,8 @@ test("the address holds only what was changed, and opens the same screen", async
 });
 
 test("Back and Forward step through pages and origins, not through drags", async ({ page }) => {
+  await setValue(page, "Observations", 300);
+  await expect(page).toHaveURL(/#/);
   await openClean(page);
   await expect(page).toHaveURL(/~/);
   for (const smoke of [10, 20, 30]) await setValue(page, "smoke", smoke);
@@ -118,6 +115,7 @@ test("a link carries a table only when asked, and overwrites no earlier work", a
   await openClean(page);
   await setValue(page, "smoke", 33);
   expect(await shared(page)).not.toContain("#");
+  await kept(page);
   expect(JSON.parse(unpacked(page.url()))).toEqual({ origin: "table" });
   const link = await shared(page, true);
   await setValue(page, "smoke", 44);
@@ -160,6 +158,7 @@ test("a link and a project that version 1 saved open whole", async ({ page }) =>
   await expect(value(page, "smoke")).toHaveValue(/^33/);
   await visit(page, "Data");
   await expect(column(page, "speed")).toContainText("m/s");
+  await kept(page);
   await page.goto(`./#data=${readFileSync(`${V1}/link.txt`, "utf8").trim()}`);
   await expect(page.getByLabel("Scenario").locator(":checked")).toHaveText("trials.csv");
 });

@@ -29,7 +29,7 @@ fn choose<'a, Book: Reader<Bytes<'a>>>(
     if let Some(name) = &options.sheet {
         let names = book.sheet_names();
         ensure!(names.contains(name), "The workbook has no sheet {}. Its sheets are {}.", quote(name), list(&names));
-        return sheet(&mut book, name, options);
+        return sheet(&mut book, name, options).map(|table| noted(table, name, names.len()));
     }
     let sheets = book.sheets_metadata().iter();
     let shown = sheets.filter(|sheet| sheet.typ == SheetType::WorkSheet && sheet.visible == SheetVisible::Visible);
@@ -57,11 +57,15 @@ fn choose<'a, Book: Reader<Bytes<'a>>>(
         return Err(Error::Ambiguous { question, choices: tables.into_iter().map(choice).collect() });
     }
     let (name, result) = best.ok_or_else(|| refusal!("The workbook has no visible sheet."))?;
-    let mut table = result?;
-    if names.len() > 1 {
+    Ok(noted(result?, name, names.len()))
+}
+
+/// Says which sheet a table is from, if there are several.
+fn noted(mut table: Table, name: &str, sheets: usize) -> Table {
+    if sheets > 1 {
         table.notes.insert(0, format!("The table is from sheet {}.", quote(name)));
     }
-    Ok(table)
+    table
 }
 
 /// Streams the cells, since a range would allocate the whole rectangle between the farthest two.
