@@ -51,7 +51,7 @@ impl Work {
         let (file, schema) = self.in_hand()?;
         let (last, on_screen) = (file.kept.get(), self.table_on_screen().is_some_and(|table| table.file == file));
         let setup = self.app.setup.read();
-        let next = Kept::new(last.stamp, Some(schema), if on_screen { &*setup } else { &last.setup });
+        let next = Kept::new(last.stamp, Some(schema), if on_screen { &setup } else { &last.setup });
         (next != last).then_some((file, next))
     }
 

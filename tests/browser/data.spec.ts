@@ -74,7 +74,7 @@ test("a spreadsheet's export equals the clean table, and left-out rows are count
   expect(await inclusionError(page, reference)).toBeLessThan(1e-5);
   await visit(page, "Data");
   const missing = async () => (await page.getByTestId("missing").allTextContents()).map(Number.parseFloat);
-  await expect.poll(async () => (await missing()).reduce((sum, count) => sum + count)).toBeGreaterThanOrEqual(5);
+  await expect.poll(async () => (await missing()).reduce((sum, count) => sum + count, 0)).toBeGreaterThanOrEqual(5);
 });
 
 test("a workbook with two tables asks which, and its other sheet stays on offer", async ({ page }) => {
