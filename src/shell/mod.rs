@@ -1,5 +1,7 @@
 //! What surrounds every page: navigation, the choice of observations, and the status bar.
 
+mod class;
+mod large;
 mod open;
 mod share;
 mod source;
@@ -12,6 +14,7 @@ use tunelab_worker::queries::analysis::Prepare;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
 
+use self::large::LargeType;
 use self::open::Inlets;
 use self::source::SourceBar;
 use self::status::StatusBar;
@@ -48,26 +51,35 @@ pub fn shell(keeper: Option<Keeper>) -> impl IntoView {
     let page = app.pick(|setup| setup.page);
     let tab = move |to: Page| {
         view! {
-            <button aria-current=move || (page.get() == to).then_some("page") on:click=move |_| app.edit(|setup| setup.page = to)>
+            <button data-page=to.title() aria-current=move || (page.get() == to).then_some("page") on:click=move |_| app.edit(|setup| setup.page = to)>
                 {to.title()}
             </button>
         }
     };
     // Experiments and lessons bring their own observations.
     let has_source = Memo::new(move |_| !matches!(page.get(), Page::Experiments | Page::Lessons));
+    let in_lesson = app.pick(|setup| setup.lesson.is_some());
     view! {
-        <header class="masthead">
-            <h1>"Tunelab"</h1>
-            <nav aria-label="Pages">{Page::ALL.map(tab).collect_view()}</nav>
-            <div class="tools"><Fold label="Share">{later(share::share())}</Fold></div>
-        </header>
-        <main>
-            {move || has_source.get().then(|| view! { <SourceBar /> })}
-            <Problem of=Signal::derive(move || app.analysis.error().or(app.training.error())) />
-            {move || { let page = page.get(); untrack(|| pages::show(page)) }}
-            <Inlets />
-            <StatusBar />
-            <Tooltip />
-        </main>
+        <div class=app.pick(|setup| setup.room.classes())>
+            <header class="masthead">
+                <h1>"Tunelab"</h1>
+                <nav aria-label="Pages">{Page::ALL.map(tab).collect_view()}</nav>
+                <div class="tools">
+                    <LargeType />
+                    <Fold label="Share">{later(share::share())}</Fold>
+                </div>
+            </header>
+            <div class="desk" class:taught=in_lesson>
+                {move || in_lesson.get().then(|| later(pages::lesson_card()))}
+                <main>
+                    {move || has_source.get().then(|| view! { <SourceBar /> })}
+                    <Problem of=Signal::derive(move || app.analysis.error().or(app.training.error())) />
+                    {move || { let page = page.get(); untrack(|| pages::show(page)) }}
+                    <Inlets />
+                    <StatusBar />
+                    <Tooltip />
+                </main>
+            </div>
+        </div>
     }
 }

@@ -6,9 +6,10 @@ use wasm_bindgen_futures::{JsFuture, spawn_local};
 use wasm_split_helpers::wasm_split;
 use web_sys::{FocusEvent, HtmlInputElement};
 
+use super::class::{Hiding, QrCode, for_class};
 use super::open::FilePicker;
 use crate::state::{Origin, app};
-use crate::ui::{Later, Problem, Toggle};
+use crate::ui::{Fold, Later, Problem, Toggle};
 use crate::work::{link, work};
 
 #[wasm_split(later, fallible)]
@@ -52,8 +53,9 @@ fn Link() -> impl IntoView {
     Effect::new(move || {
         copied.set(false);
         problem.set(None);
+        let setup = for_class(app.setup.get());
         if !(with_data.get() && is_table.get()) {
-            return address.set(link(&app.setup.read()));
+            return address.set(link(&setup));
         }
         address.set(String::new());
         let written = work.link_with_data();
@@ -93,8 +95,10 @@ fn Link() -> impl IntoView {
             <button class="primary" disabled=move || address.read().is_empty() on:click=copy>
                 {move || if copied.get() { "Copied" } else { "Copy link" }}
             </button>
+            <Fold label="QR code" class="qr"><QrCode address /></Fold>
         </div>
         {move || is_table.get().then(|| view! { <Toggle label="Include my table" on=with_data on_toggle=move |on| with_data.set(on) /> })}
         <Problem of=problem />
+        <Hiding />
     }
 }

@@ -25,8 +25,7 @@ pub fn SourceBar() -> impl IntoView {
     let batch = app.pick(|setup| setup.page != Page::Loop);
     view! {
         <div class="source">
-            <OriginPicker />
-            <CaseOptions />
+            <div class="origin"><OriginPicker /><CaseOptions /></div>
             {move || batch.get().then(|| view! { <Rows /> })}
             {move || simulated.get().then(|| view! { <Seed /> })}
             {move || batch.get().then(|| view! { <RequirementPicker /> })}

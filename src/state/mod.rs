@@ -8,8 +8,10 @@
 
 pub mod experiments;
 pub mod explain;
+pub mod lesson;
 pub mod mape;
 pub mod models;
+pub mod room;
 mod setup;
 mod study;
 mod table;
@@ -50,6 +52,8 @@ pub struct App {
     /// The index of the requirement whose models are shown.
     pub requirement: Memo<usize>,
     pub training: Asked<Train>,
+    /// Whether a teacher has hidden the truth.
+    pub hides_truth: Memo<bool>,
 }
 
 pub fn app() -> App {
@@ -81,7 +85,9 @@ impl App {
             course.get().filter(|_| !matches!(setup.read().page, Page::Loop | Page::Experiments)).map(Train)
         });
         let focus = RwSignal::new(None);
-        let app = Self { setup, table, focus, requested, analysis, study, space, state, requirement, training };
+        let hides_truth = Memo::new(move |_| setup.read().room.hides(room::Group::Truth));
+        let app =
+            Self { setup, table, focus, requested, analysis, study, space, state, requirement, training, hides_truth };
         provide_context(app);
         app
     }
@@ -128,7 +134,7 @@ impl App {
 
     /// Whether there is a truth to show.
     pub fn knows_truth(self) -> bool {
-        self.analysis.get().is_some_and(|answer| answer.query.0.scenario().is_some())
+        !self.hides_truth.get() && self.analysis.get().is_some_and(|answer| answer.query.0.scenario().is_some())
     }
 
     pub fn set_value(self, variable: usize, value: f64) {

@@ -9,6 +9,8 @@ use tunelab_engine::learn::Kind;
 use tunelab_engine::plan::{self, Planner};
 use tunelab_engine::scenario::Scenario;
 
+use super::lesson::Bookmark;
+use super::room::Room;
 use super::{experiments, explain, mape, models};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -87,6 +89,8 @@ pub struct Setup {
     pub explain: explain::Choices,
     pub mape: mape::Choices,
     pub experiments: experiments::Choices,
+    pub lesson: Option<Bookmark>,
+    pub room: Room,
 }
 
 impl Default for Setup {
@@ -113,6 +117,8 @@ impl Default for Setup {
             mape: mape::Choices::default(),
             explain: explain::Choices::default(),
             models: models::Choices::default(),
+            lesson: None,
+            room: Room::default(),
         }
     }
 }

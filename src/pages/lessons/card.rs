@@ -1,0 +1,65 @@
+//! The card of the open lesson: its title, its steps, and the present one.
+
+use leptos::prelude::*;
+use wasm_split_helpers::wasm_split;
+
+use super::file::Lesson;
+use super::step::StepView;
+use super::trail::{StepLink, Steps, leave};
+use super::{awaited, complaint};
+use crate::state::app;
+use crate::ui::Later;
+
+#[wasm_split(later, fallible)]
+pub fn lesson_card() -> Later {
+    Ok(Card.into())
+}
+
+#[component]
+fn Card() -> impl IntoView {
+    let (app, folded) = (app(), RwSignal::new(false));
+    let file = app.pick(|setup| setup.lesson.as_ref().map(|bookmark| bookmark.file.clone()));
+    let content = move || {
+        let file = file.get()?;
+        let lesson = awaited(async move { Lesson::fetch(&file).await });
+        Some(move || lesson.get().map(|lesson| untrack(|| lesson.map_or_else(complaint, pages))))
+    };
+    view! {
+        <aside class="lesson" class:folded=folded aria-label="Lesson">
+            <div class="tools exits">
+                <button class="quiet folder" on:click=move |_| folded.set(!folded.get())>
+                    {move || if folded.get() { "Unfold" } else { "Fold" }}
+                </button>
+                <button class="quiet" aria-label="Leave the lesson" on:click=move |_| leave(app)>"Leave"</button>
+            </div>
+            {content}
+        </aside>
+    }
+}
+
+fn pages(lesson: Lesson) -> AnyView {
+    let (app, steps) = (app(), lesson.steps.clone());
+    let number = app.pick(|setup| setup.lesson.as_ref().map(|bookmark| bookmark.step));
+    let page = move |number: usize| {
+        let index = number.clamp(1, steps.len()) - 1;
+        let back =
+            index.checked_sub(1).map(|at| view! { <StepLink step=steps[at].clone() class="button" text="Back" /> });
+        let next = match steps.get(index + 1).cloned() {
+            Some(step) => view! { <StepLink step class="button next" text="Next" /> }.into_any(),
+            None => view! { <button class="next" on:click=move |_| leave(app)>"Finish"</button> }.into_any(),
+        };
+        view! {
+            <div class="page">
+                <StepView step=steps[index].clone() />
+                <div class="tools turn">{back} {next}</div>
+            </div>
+        }
+    };
+    let title = lesson.title.clone();
+    view! {
+        <h2>{title}</h2>
+        <Steps lesson />
+        {move || number.get().map(|number| untrack(|| page(number)))}
+    }
+    .into_any()
+}
