@@ -13,6 +13,8 @@ export default defineConfig({
     // The checkout is the server's root, so the site is under a sub-path, as on most static hosts.
     baseURL: `http://127.0.0.1:${port}/dist/`,
     viewport: { width: 1366, height: 768 },
+    // Only the offline tests want one.
+    serviceWorkers: "block",
     actionTimeout: 20_000,
     launchOptions: {
       executablePath: process.env.CHROMIUM ?? execSync("command -v chromium", { encoding: "utf8" }).trim(),

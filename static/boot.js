@@ -1,13 +1,39 @@
-// Starts the app. Until that succeeds, the page keeps its sentence about what it needs.
+// Starts the app, and then keeps it for offline use. Until it starts, the page has a sentence about what it needs.
 
+/** How long after the first analysis, in milliseconds, the first screen has the network to itself. */
+const HEAD_START = 1000;
+
+const build = new URL(".", import.meta.url);
 const sentence = document.getElementById("boot");
+
+// Only secure origins have locks and service workers. The lock keeps this build cached for as long as the tab lives.
+if (isSecureContext) navigator.locks?.request(build.href, { mode: "shared" }, () => new Promise(() => {})).catch(warn);
+
 try {
-  const app = await import(new URL("app/app.js", import.meta.url).href);
+  if (!("popover" in HTMLElement.prototype)) throw new Error("This browser has no popovers.");
+  const app = await import(new URL("app/app.js", build).href);
   await app.default();
   sentence?.remove();
 } catch (error) {
   if (sentence) sentence.textContent = sentence.textContent.replace("is starting", "could not start");
   throw error;
+}
+
+new PerformanceObserver((measures, observer) => {
+  if (measures.getEntriesByName("tunelab:analyze").length === 0) return;
+  observer.disconnect();
+  setTimeout(() => keepOffline().catch(warn), HEAD_START);
+}).observe({ type: "measure", buffered: true });
+
+async function keepOffline() {
+  if (!navigator.serviceWorker) return;
+  await navigator.serviceWorker.register("offline.js", { updateViaCache: "none" });
+  (await navigator.serviceWorker.ready).active?.postMessage("visited");
+}
+
+/** @param {unknown} error */
+function warn(error) {
+  console.warn("Tunelab will not work offline.", error);
 }
 
 export {};
