@@ -9,8 +9,8 @@ use tunelab_engine::space::Domain;
 use crate::state::app;
 use crate::ui::{NumberField, Segmented, Select, Slider, Term, glossary};
 
-const TITLES: [&str; 6] = ["Accuracy", "Adaptation", "Cost", "Planners", "Preparation", "Loop race"];
-const SIZES: [&str; 3] = ["Quick: a few seconds", "Default: under half a minute", "Full: up to many minutes"];
+const TITLES: [&str; 6] = ["Accuracy", "Adaptation", "Cost", "Planners", "Preparation", "Race"];
+const SIZES: [&str; 3] = ["Quick", "Default, under 30 s", "Full, minutes"];
 
 fn texts(texts: &[&str]) -> Vec<String> {
     texts.iter().map(|&text| text.into()).collect()
@@ -24,7 +24,7 @@ pub fn DesignBar() -> impl IntoView {
     let number = move |read: fn(&Design) -> f64| Signal::derive(move || read(&design.read()));
     let edit = move |change: &dyn Fn(&mut Design)| app.edit(|setup| change(&mut setup.experiments.design));
     let unless = move |wanted: &'static [Experiment]| move || !wanted.contains(&design.read().experiment);
-    let mut studies = texts(&["Robot, medium; more at full size"]);
+    let mut studies = texts(&["Usual for the size"]);
     studies.extend(CaseStudy::all().map(|study| Scenario::Study(study).title()));
     view! {
         <div class="source design">

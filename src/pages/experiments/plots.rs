@@ -56,9 +56,12 @@ pub fn plot(report: &Report, measure: usize) -> Plot {
     let is_grid = groups.len() > LOOKS.len();
     let mut plot = if is_grid {
         let names: Vec<&str> = varying.iter().map(|&at| factors[at].as_str()).collect();
-        let mut plot =
-            Plot::new(Axis::categories(&factors[last], cases), Axis::categories("", groups.clone()), &columns);
-        plot.ramp_key(&format!("{} by {}: {}", title, names.join(" and "), format.apply(least)), &format.apply(most));
+        let mut plot = Plot::new(
+            Axis::categories(&factors[last], cases),
+            Axis::categories(&names.join(", "), groups.clone()),
+            &columns,
+        );
+        plot.ramp_key(&unit.text(least / factor), &unit.text(most / factor));
         plot
     } else {
         // Each has room on its right for the values in words.

@@ -17,7 +17,8 @@ pub const DUTIES: [[&str; 2]; 4] = [
 
 pub const LEGEND: &str = "A failure is a step on which a requirement did not hold, and a violation one whose true \
     probability was under target. An adaptation is needless if the usual configuration was truly good enough. The fixed \
-    model learnt from 225 observations before the run; the best model and the average start from none.";
+    model learnt from 225 observations before the run; the best model and the average start from none. The truth \
+    adapts only when it must, so a strategy that adapts needlessly can fail less, at a higher cost.";
 
 const SURE: f64 = 0.9;
 
@@ -26,8 +27,9 @@ pub fn phase(phase: Phase, space: &SemanticSpace, turn: &Turn, truth: bool) -> [
     let (Turn { moment, state, point, .. }, single) = (turn, space.requirements.len() == 1);
     let subject =
         if single { format!("“{}”", space.requirements[0].name) } else { "meeting every requirement".into() };
-    let values = |variables: Vec<usize>, point: &[f64]| {
-        let named = |at: usize| format!("{} {}", space.variables[at].name, value_text(&space.variables[at], point[at]));
+    let values = |variables: Vec<usize>, verb: &str, point: &[f64]| {
+        let named =
+            |at: usize| format!("{} {verb}{}", space.variables[at].name, value_text(&space.variables[at], point[at]));
         variables.into_iter().map(named).collect::<Vec<_>>().join(", ")
     };
     match phase {
@@ -37,7 +39,7 @@ pub fn phase(phase: Phase, space: &SemanticSpace, turn: &Turn, truth: bool) -> [
             } else {
                 format!("Records how step {} ended.", fixed((moment.step - 1) as f64, 0))
             },
-            match values(space.with_role(Role::Environment), state) {
+            match values(space.with_role(Role::Environment), "", state) {
                 readings if readings.is_empty() => "There is no environment to read.".into(),
                 readings => format!("Reads {readings}."),
             },
@@ -61,7 +63,7 @@ pub fn phase(phase: Phase, space: &SemanticSpace, turn: &Turn, truth: bool) -> [
             let moved: Vec<usize> = (0..point.len()).filter(|&at| point[at] != state[at]).collect();
             let applied = match moved.len() {
                 0 => "Changes nothing.".into(),
-                1 | 2 => format!("Sets {}, at a cost of {}.", values(moved, point), fixed(moment.cost, 2)),
+                1 | 2 => format!("Sets {}, at a cost of {}.", values(moved, "to ", point), fixed(moment.cost, 2)),
                 many => format!("Sets {many} variables, at a cost of {}.", fixed(moment.cost, 2)),
             };
             let failed = turn.satisfied.iter().filter(|&&held| !held).count();

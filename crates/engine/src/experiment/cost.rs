@@ -24,7 +24,7 @@ const REFUSED: &str = "refused";
 fn scale(design: &Design) -> (&'static [usize], &'static [usize], f64) {
     design.sized([
         (&VARIABLES[..3], &[200, 1600], 1.0),
-        (&VARIABLES, &[200, 800, 3200, 25_600], 1.5),
+        (&VARIABLES, &[200, 800, 3200, 25_600], 3.0),
         (&VARIABLES, &[200, 400, 800, 1600, 3200, 6400, 12_800, 25_600], 5.0),
     ])
 }
