@@ -19,13 +19,13 @@ pub fn simulator() -> Simulator {
     // Each variable with its true effect and its starting value.
     let table: [(Variable, &[f64], f64); 9] = [
         (set("power", Domain::Integer { min: 0.0, max: 100.0 }, "%", 1.0, Low), &[1.4], 30.0),
-        (set("cruise speed", range(0.0, 5.0), "m/s", 0.6, High), &[-5.0], 3.7),
+        (set("cruise speed", range(0.0, 5.0), "m/s", 0.6, High), &[-5.0], 3.6),
         (set("bandwidth", range(10.0, 50.0), "Mbit/s", 0.4, Low), &[0.0], 29.0),
-        (set("quality", Domain::categorical(&["low", "mid", "high"]), "", 0.3, Low), &[0.4, 0.9], 0.0),
-        (given("illuminance", range(40.0, 120_000.0), "lux"), &[1.4], 20_000.0),
-        (given("smoke intensity", Domain::categorical(&["none", "thin", "thick"]), ""), &[-1.5, -3.7], 0.0),
+        (set("quality", Domain::categorical(&["low", "mid", "high"]), "", 0.3, Low), &[0.4, 0.9], 1.0),
+        (given("illuminance", range(40.0, 120_000.0), "lux"), &[2.0], 2000.0),
+        (given("smoke intensity", Domain::categorical(&["none", "thin", "thick"]), ""), &[-1.5, -3.7], 1.0),
         (given("obstacle size", range(0.0, 120.0), "ft³"), &[-2.6], 20.0),
-        (given("obstacle distance", range(0.0, 10.0), "m"), &[3.6], 3.5),
+        (given("obstacle distance", range(0.0, 10.0), "m"), &[3.6], 8.0),
         (given("firm obstacle", Domain::categorical(&["No", "Yes"]), ""), &[0.0], 1.0),
     ];
     Simulator {

@@ -72,7 +72,7 @@ fn every_environment_variable_with_an_effect_moves_the_plan() {
     for at in knowledge.space.with_role(Role::Environment) {
         let [low, high] = [0.0, 1.0].map(|position| {
             let mut state = robot.start.clone();
-            state[7] = 6.0;
+            (state[5], state[7]) = (0.0, 6.0);
             state[at] = robot.variables[at].domain.at(position);
             plan(Planner::Direct, &knowledge, &state, &Settings::default()).point[1]
         });
