@@ -3,6 +3,8 @@ export PATH := $(CURDIR)/.tools/conda/bin:$(CURDIR)/.tools/cargo/bin:$(PATH)
 unexport NO_COLOR
 
 TRUNK = --offline --release
+PYTHON_FILES = $(shell find bench crates tests -name '*.py')
+R_FILES = $(shell find bench crates tests -name '*.R')
 PORT ?= 8080
 # Through `env`, because some versions of make look a bare command up in the PATH that they started with.
 RUN = env
@@ -22,6 +24,10 @@ lint: test-tools
 	npx biome ci --error-on-warnings
 	npx tsc
 	shellcheck .ci/run scripts/*.sh
+	.tools/python/bin/ruff format --check --no-cache $(PYTHON_FILES)
+	.tools/python/bin/ruff check --no-cache $(PYTHON_FILES)
+	.tools/python/bin/mypy --strict --ignore-missing-imports --cache-dir target/mypy bench
+	Rscript -e 'found <- lapply(commandArgs(TRUE), lintr::lint); print(found[lengths(found) > 0]); quit(status = any(lengths(found)))' $(R_FILES)
 
 test: lint dist
 	$(RUN) cargo test --workspace

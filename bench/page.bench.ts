@@ -30,7 +30,11 @@ test("first visit", async ({ page }) => {
 async function drag(page: Page) {
   await page.evaluate(async (frames) => {
     performance.clearMeasures();
-    for (const slider of document.querySelectorAll<HTMLInputElement>("[data-testid=environment] [type=range]")) {
+    const within = (name: string) => [
+      ...document.querySelectorAll<HTMLInputElement>(`[data-testid=${name}] [type=range]`),
+    ];
+    const sliders = within("environment").length > 0 ? within("environment") : within("configuration").slice(0, 2);
+    for (const slider of sliders) {
       const values = Array.from({ length: frames }, (_, frame) => String((Number(slider.max) * frame) / (frames - 1)));
       for (const value of [...values, slider.value]) {
         slider.value = value;

@@ -21,7 +21,7 @@ bas <- function() {
 bma <- function() {
   fit <- BMA::bic.glm(variables, outcome, glm.family = binomial())
   # It drops variables past 30, which counts as leaving them out.
-  kept <- fit$probne0[match(names(variables), fit$namesx)] / 100
+  kept <- fit$probne0[names(variables)] / 100
   ifelse(is.na(kept), 0, kept)
 }
 

@@ -54,6 +54,12 @@ browser() {
 
 linters() {
   has shellcheck || from_debian ShellCheck shellcheck
+  Rscript -e 'library(lintr)' 2>/dev/null || from_debian "R with lintr" r-cran-lintr
+  if [ ! -x "$tools/python/bin/mypy" ]; then
+    python3 -c 'import ensurepip' 2>/dev/null || from_debian "Python with venv" python3-venv
+    python3 -m venv "$tools/python"
+    "$tools/python/bin/pip" install -q ruff==0.17.8 mypy==2.5.0
+  fi
 }
 
 toolchain

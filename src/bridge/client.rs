@@ -40,12 +40,13 @@ impl Failure {
 pub(super) struct Request {
     binary: Binary,
     name: &'static str,
+    awaited: bool,
     body: Vec<u8>,
 }
 
 impl Request {
     pub fn new<Q: Query>(query: &Q) -> Self {
-        Self { binary: Q::BINARY, name: Q::NAME, body: encode(query) }
+        Self { binary: Q::BINARY, name: Q::NAME, awaited: Q::AWAITED, body: encode(query) }
     }
 
     fn post(&self, port: &Port, id: u32, attachment: &JsValue) {
@@ -136,7 +137,9 @@ impl Ticket {
             id
         });
         let progress = move || CLIENT.with_borrow(|client| Some(client.listeners.get(&id)?.progress.clone()));
-        set_timeout(move || progress().into_iter().for_each(|slow| status().slow.write().push(slow)), PATIENCE);
+        if request.awaited {
+            set_timeout(move || progress().into_iter().for_each(|slow| status().slow.write().push(slow)), PATIENCE);
+        }
         Self(id)
     }
 

@@ -38,13 +38,13 @@ pub fn shell(keeper: Option<Keeper>) -> impl IntoView {
     let catch_up = move || {
         let owner = owner.clone();
         spawn_local(async move {
-            _ = call(&Prepare, &JsValue::UNDEFINED).await;
             if keeper.is_none() {
                 match work::keeper().await {
                     Ok(keep) => owner.with(|| keep(work)),
                     Err(_) => status().tell(Notice::Error(OFFLINE.into())),
                 }
             }
+            _ = call(&Prepare, &JsValue::UNDEFINED).await;
         });
     };
     Effect::new(move || _ = working.get().then(|| set_timeout(catch_up.clone(), HEAD_START)));

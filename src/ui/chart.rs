@@ -1,6 +1,8 @@
 //! A plot on a canvas: sharp at any size, alive to pointer and keyboard, with its table and files a click away.
 
+use std::cell::Cell;
 use std::sync::Arc;
+use std::time::Duration;
 
 use leptos::ev::{KeyboardEvent, MouseEvent};
 use leptos::html::{Canvas, Div};
@@ -9,19 +11,21 @@ use leptos_use_device_pixel_ratio::use_device_pixel_ratio;
 use leptos_use_element_size::use_element_size;
 use leptos_use_preferences::use_preferred_dark;
 use plotters_canvas::CanvasBackend;
-use tunelab_charts::{Plot, Scene, Theme, Viewport, paint};
-use web_sys::{Element, HtmlCanvasElement};
+use tunelab_charts::{Plot, SUBPIXELS, Scene, Theme, Viewport, paint};
+use wasm_bindgen::JsCast;
+use web_sys::{CanvasRenderingContext2d, Element, HtmlCanvasElement};
 
 use super::chart_menu::{menu, table};
 use super::tip::{hide_tip, show_tip};
 use super::{Fold, later};
+use crate::bridge::now;
 use crate::state::app;
-
-/// plotters draws on whole pixels, so even a coarse screen gets two to each of its own.
-const LEAST_SCALE: f64 = 2.0;
 
 /// Browsers give up on a canvas with a longer side.
 const LONGEST_SIDE: f64 = 16_384.0;
+
+/// Once charts have drawn for this many milliseconds on end, the rest wait for a later turn of the main thread.
+const TURN: f64 = 6.0;
 
 fn css(element: &Element, property: &str) -> String {
     let style = window().get_computed_style(element).ok().flatten();
@@ -43,9 +47,24 @@ pub(super) fn draw(canvas: &HtmlCanvasElement, scene: &Scene, theme: &Theme, sca
         canvas.set_width(size.0);
         canvas.set_height(size.1);
     }
-    CanvasBackend::with_canvas_object(canvas.clone())
-        .into_iter()
-        .for_each(|backend| paint(scene, theme, backend, scale));
+    let Some(context) = canvas.get_context("2d").ok().flatten().map(JsCast::unchecked_into::<CanvasRenderingContext2d>) else { return };
+    _ = context.set_transform(SUBPIXELS.recip(), 0.0, 0.0, SUBPIXELS.recip(), 0.0, 0.0);
+    CanvasBackend::with_canvas_object(canvas.clone()).into_iter().for_each(|backend| paint(scene, theme, backend, scale));
+}
+
+/// Runs `work` unless charts have had their turn, and says whether it did.
+fn in_turn(work: impl FnOnce()) -> bool {
+    thread_local!(static SPENT: Cell<Option<f64>> = const { Cell::new(None) });
+    let spent = SPENT.get().unwrap_or_else(|| {
+        set_timeout(|| SPENT.set(None), Duration::ZERO);
+        0.0
+    });
+    if spent < TURN {
+        let began = now();
+        work();
+        SPENT.set(Some(spent + now() - began));
+    }
+    spent < TURN
 }
 
 /// Its height comes from CSS (`--height`, or the room that its panel has), and grows if its categories need more.
@@ -73,11 +92,21 @@ pub fn Chart(
     let pointed = RwSignal::new(None::<usize>);
     let focus = Memo::new(move |_| app.focus.get().filter(|focus| plot.get().is_some_and(|plot| plot.shows(focus))));
     let scene = StoredValue::new(None::<Scene>);
+    let retry = Trigger::new();
     Effect::new(move || {
-        let (plot, viewport) = (plot.get(), viewport.get());
-        scene.set_value(plot.zip(viewport).map(|(plot, room)| plot.lay_out(room, focus.get().as_ref(), pointed.get())));
-        if let (Some(canvas), Some(scene)) = (canvas.get(), &*scene.read_value()) {
-            draw(&canvas, scene, &colours.read(), ratio.get().max(LEAST_SCALE));
+        retry.track();
+        let (Some(plot), Some(room), Some(canvas)) = (plot.get(), viewport.get(), canvas.get()) else {
+            return scene.set_value(None);
+        };
+        let (focus, pointed, colours, ratio) = (focus.get(), pointed.get(), colours.get(), ratio.get());
+        let redraw = || {
+            let laid_out = plot.lay_out(room, focus.as_ref(), pointed);
+            draw(&canvas, &laid_out, &colours, ratio);
+            scene.set_value(Some(laid_out));
+        };
+        // A chart that is about to grow is drawn once it has.
+        if room.height + 1.0 >= plot.least_height() * room.em && !in_turn(redraw) {
+            set_timeout(move || retry.notify(), Duration::ZERO);
         }
     });
 

@@ -21,7 +21,7 @@ pub use self::axis::{Axis, Label};
 pub use self::contours::Field;
 pub use self::format::Format;
 pub use self::ink::{Ink, Paint, Theme};
-pub use self::paint::{paint, svg};
+pub use self::paint::{SUBPIXELS, paint, svg};
 pub use self::plot::{Anchor, Plot, Spot, Stroke, Subject, Symbol, band};
 pub use self::scene::{Rect, Scene, Viewport};
 pub use self::table::{Cell, Table};

@@ -1,60 +1,64 @@
 //! A scene on a plotters backend.
 
-use plotters::element::DashedPathElement;
+use plotters::element::{DashedPathElement, Drawable};
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use crate::scene::Shape;
-use crate::{Anchor, Ink, Scene, Theme, text};
+use crate::{Anchor, Ink, Rect, Scene, Theme, text};
 
-/// plotters counts whole pixels, so an SVG is drawn this much larger and then sized down.
-const SVG_SCALE: f64 = 4.0;
+/// plotters counts in whole units, so a backend must be scaled to have this many in each of its pixels.
+pub const SUBPIXELS: f64 = 4.0;
 
 /// plotters-svg divides font sizes by this.
 const SVG_FONT: f64 = 1.24;
 
-/// Draws on a backend that has `scale` pixels to each CSS pixel.
-pub fn paint<B: DrawingBackend>(scene: &Scene, theme: &Theme, backend: B, scale: f64) {
-    // A canvas and a string cannot fail to be drawn on.
-    _ = draw(scene, theme, backend, scale, scale * scene.viewport.em);
+/// Draws on a backend that has `ratio` pixels to each CSS pixel.
+pub fn paint<B: DrawingBackend>(scene: &Scene, theme: &Theme, mut backend: B, ratio: f64) {
+    draw(scene, theme, &mut backend, ratio, 1.0);
 }
 
 /// A whole SVG document.
 pub fn svg(scene: &Scene, theme: &Theme) -> String {
     let (width, height) = (scene.viewport.width as u32, scene.viewport.height as u32);
-    let (mut document, large) = (String::new(), (SVG_SCALE as u32 * width, SVG_SCALE as u32 * height));
-    let backend = SVGBackend::with_string(&mut document, large);
-    _ = draw(scene, theme, backend, SVG_SCALE, SVG_SCALE * SVG_FONT * scene.viewport.em);
+    let (mut document, large) = (String::new(), (SUBPIXELS as u32 * width, SUBPIXELS as u32 * height));
+    draw(scene, theme, &mut SVGBackend::with_string(&mut document, large), 1.0, SVG_FONT);
     let size = |(width, height)| format!(r#"width="{width}" height="{height}""#);
     // XML has no way to write most control characters.
     document.replacen(&size(large), &size((width, height)), 1).replace(|c: char| c.is_control() && c != '\n', " ")
 }
 
-fn draw<B: DrawingBackend>(scene: &Scene, theme: &Theme, backend: B, scale: f64, font_size: f64) -> DrawResult<(), B> {
-    let area = backend.into_drawing_area();
-    let whole = |length: f64| (length * scale).round() as i32;
-    let pixel = |[x, y]: [f64; 2]| (whole(x), whole(y));
-    let pixels = |points: &[[f64; 2]]| points.iter().map(|&point| pixel(point)).collect::<Vec<_>>();
-    area.fill(&theme.colour(Ink::Surface.into()))?;
-    for shape in &scene.shapes {
-        match *shape {
+fn draw<B: DrawingBackend>(scene: &Scene, theme: &Theme, backend: &mut B, ratio: f64, font_scale: f64) {
+    let fine = |length: f64| (length * ratio * SUBPIXELS).round() as i32;
+    let exact = |[x, y]: [f64; 2]| (fine(x), fine(y));
+    // Upright and level edges are sharp only on whole pixels.
+    let whole = |length: f64| ((length * ratio).round() * SUBPIXELS) as i32;
+    let paper = Rect::between([0.0; 2], [scene.viewport.width + 1.0, scene.viewport.height + 1.0]);
+    let font = FontDesc::new(FontFamily::Name(text::FONT), font_scale * SUBPIXELS * ratio * scene.viewport.em, FontStyle::Normal);
+    for shape in [Shape::Rect(paper, Ink::Surface.into())].iter().chain(&scene.shapes) {
+        // A canvas and a string cannot fail to be drawn on.
+        _ = match *shape {
             Shape::Path(ref points, stroke) => {
-                let style = theme.colour(stroke.paint).stroke_width(whole(stroke.width).max(1) as u32);
+                let square = points.len() <= 5 && points.windows(2).all(|it| it[0][0] == it[1][0] || it[0][1] == it[1][1]);
+                let width = if square { whole(stroke.width).max(SUBPIXELS as i32) } else { fine(stroke.width) };
+                let snap = |length| whole(length) + width / 2 % SUBPIXELS as i32;
+                let points: Vec<_> = points.iter().map(|&[x, y]| if square { (snap(x), snap(y)) } else { exact([x, y]) }).collect();
+                let style = theme.colour(stroke.paint).stroke_width(width as u32);
                 if stroke.dashed {
-                    area.draw(&DashedPathElement::new(pixels(points), whole(5.0), whole(3.5), style))
+                    let dashes = DashedPathElement::new(points.clone(), fine(5.0), fine(3.5), style);
+                    dashes.draw(points.into_iter(), backend, (0, 0))
                 } else {
-                    area.draw(&PathElement::new(pixels(points), style))
+                    backend.draw_path(points, &style)
                 }
             }
-            Shape::Polygon(ref points, paint) => area.draw(&Polygon::new(pixels(points), theme.colour(paint))),
-            Shape::Rect(rect, paint) => {
-                let corners = [pixel([rect.left, rect.top]), pixel([rect.right, rect.bottom])];
-                area.draw(&Rectangle::new(corners, theme.colour(paint).filled()))
+            Shape::Polygon(ref points, paint) => backend.fill_polygon(points.iter().map(|&at| exact(at)), &theme.colour(paint).filled()),
+            Shape::Rect(Rect { left, top, right, bottom }, paint) => {
+                let edge = |length| if (right - left).min(bottom - top) * ratio < 2.0 { fine(length) } else { whole(length) };
+                backend.draw_rect((edge(left), edge(top)), (edge(right), edge(bottom)), &theme.colour(paint).filled(), true)
             }
             Shape::Circle(at, radius, stroke) => {
-                let (color, stroke_width) = (theme.colour(stroke.paint), whole(stroke.width) as u32);
-                let style = ShapeStyle { color, filled: stroke_width == 0, stroke_width };
-                area.draw(&Circle::new(pixel(at), whole(radius), style))
+                let style = theme.colour(stroke.paint).stroke_width(fine(stroke.width) as u32);
+                backend.draw_circle(exact(at), fine(radius) as u32, &style, stroke.width == 0.0)
             }
             Shape::Text(at, ref text, anchor, ink) => {
                 let side = match anchor {
@@ -62,14 +66,9 @@ fn draw<B: DrawingBackend>(scene: &Scene, theme: &Theme, backend: B, scale: f64,
                     Anchor::Right => HPos::Left,
                     _ => HPos::Center,
                 };
-                let font = FontDesc::new(FontFamily::Name(text::FONT), font_size, FontStyle::Normal);
-                area.draw_text(
-                    text,
-                    &font.color(&theme.colour(ink.into())).pos(Pos::new(side, VPos::Center)),
-                    pixel(at),
-                )
+                backend.draw_text(text, &font.color(&theme.colour(ink.into())).pos(Pos::new(side, VPos::Center)), exact(at))
             }
-        }?;
+        };
     }
-    area.present()
+    _ = backend.present();
 }

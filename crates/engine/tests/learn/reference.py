@@ -57,8 +57,12 @@ logistic = LogisticRegression(C=np.inf, tol=1e-12, solver="newton-cholesky").fit
 exact = shap.ExactExplainer(lambda rows: logistic.predict_proba(rows)[:, 1], shap.maskers.Independent(x, ROWS))
 base = float(np.log(y.mean() / (1 - y.mean())))
 cases = [
-    explain(boosting, trees("log-odds", base, boosting.estimators_[:, 0], 0.4), shap.TreeExplainer(boosting)(x[:EXPLAINED])),
-    explain(forest, trees("probability", 0, forest.estimators_, 1 / 3), shap.TreeExplainer(forest)(x[:EXPLAINED])[..., 1]),
+    explain(
+        boosting, trees("log-odds", base, boosting.estimators_[:, 0], 0.4), shap.TreeExplainer(boosting)(x[:EXPLAINED])
+    ),
+    explain(
+        forest, trees("probability", 0, forest.estimators_, 1 / 3), shap.TreeExplainer(forest)(x[:EXPLAINED])[..., 1]
+    ),
     explain(logistic, None, exact(x[:EXPLAINED])),
 ]
 result = {"observations": {"columns": x.T.tolist(), "outcomes": [y.tolist()]}, "cases": cases}

@@ -37,6 +37,9 @@ pub trait Query: Message {
     /// The User Timing measure that the page records from request to result.
     const MEASURE: Option<&str> = None;
 
+    /// Whether the page shows progress if the answer is slow.
+    const AWAITED: bool = true;
+
     /// Whether an older query that is still running is now useless. If not, its answer is shown first, so that a
     /// drag that outruns the worker still moves the screen.
     fn supersedes(&self, _older: &Self) -> bool {

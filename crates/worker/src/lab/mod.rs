@@ -117,7 +117,7 @@ impl Study {
                 let share = |index: usize| index as f64 / self.space.requirements.len() as f64;
                 let part =
                     Part { pool: job, label: "Averaging models", span: share(requirement)..share(requirement + 1) };
-                let partial = |summary: &Summary| on_partial(&analyses, summary);
+                let partial: &dyn Fn(&Summary) = &|summary| on_partial(&analyses, summary);
                 let analysis =
                     bma::analyze(&self.space, &observations, requirement, &self.averaging, &part, partial).await;
                 analyses.push(analysis.map_err(|error| error.to_string())?);
