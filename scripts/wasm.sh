@@ -13,7 +13,8 @@ package() {
   rm "$out/$1.wasm"
   [ "$profile" = web ] || return 0
   for wasm in "$out"/*.wasm; do
-    wasm-opt "$2" --strip-producers --enable-simd --enable-bulk-memory --enable-nontrapping-float-to-int \
+    # Functions with like names are alike, and compress better side by side.
+    wasm-opt "$2" --reorder-functions-by-name --strip-producers --enable-simd --enable-bulk-memory --enable-nontrapping-float-to-int \
       --enable-reference-types --enable-multivalue "$wasm" -o "$wasm"
   done
 }

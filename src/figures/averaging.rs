@@ -33,7 +33,7 @@ pub fn heatmap(space: &SemanticSpace, summary: &Summary, chosen: Option<&[usize]
         let span = [left, left + model.probability];
         let gap = (0.003 * whole).min(0.2 * model.probability);
         let ink = Ink::Ramp(if best > worst { (model.log_odds - worst) / (best - worst) } else { 1.0 });
-        model.variables.iter().for_each(|&variable| plot.block([span[0], span[1] - gap], band(variable, 0.86), ink));
+        plot.stack([span[0], span[1] - gap], &mut model.variables.iter().map(|&variable| band(variable, 0.86)), ink);
         if chosen == Some(&model.variables) {
             span.into_iter().for_each(|edge| plot.vertical(edge, Stroke::new(Ink::Text, 2.0)));
         }

@@ -27,6 +27,9 @@ const LONGEST_SIDE: f64 = 16_384.0;
 /// Once charts have drawn for this many milliseconds on end, the rest wait for a later turn of the main thread.
 const TURN: f64 = 6.0;
 
+/// In ems.
+const TALL: f64 = 30.0;
+
 fn css(element: &Element, property: &str) -> String {
     let style = window().get_computed_style(element).ok().flatten();
     style.and_then(|style| style.get_property_value(property).ok()).unwrap_or_default()
@@ -47,9 +50,14 @@ pub(super) fn draw(canvas: &HtmlCanvasElement, scene: &Scene, theme: &Theme, sca
         canvas.set_width(size.0);
         canvas.set_height(size.1);
     }
-    let Some(context) = canvas.get_context("2d").ok().flatten().map(JsCast::unchecked_into::<CanvasRenderingContext2d>) else { return };
+    let Some(context) = canvas.get_context("2d").ok().flatten().map(JsCast::unchecked_into::<CanvasRenderingContext2d>)
+    else {
+        return;
+    };
     _ = context.set_transform(SUBPIXELS.recip(), 0.0, 0.0, SUBPIXELS.recip(), 0.0, 0.0);
-    CanvasBackend::with_canvas_object(canvas.clone()).into_iter().for_each(|backend| paint(scene, theme, backend, scale));
+    CanvasBackend::with_canvas_object(canvas.clone())
+        .into_iter()
+        .for_each(|backend| paint(scene, theme, backend, scale));
 }
 
 /// Runs `work` unless charts have had their turn, and says whether it did.
@@ -85,7 +93,7 @@ pub fn Chart(
     let (size, ratio, dark) = (use_element_size(frame), use_device_pixel_ratio(), use_preferred_dark());
     let colours = Memo::new(move |_| (dark.track(), theme()).1);
     let viewport = Memo::new(move |_| {
-        let (width, height) = (size.width.get(), size.height.get());
+        let (width, height) = (size.width.get().floor(), size.height.get().floor());
         let em = js_sys::parse_float(&css(&*frame.get()?, "font-size"));
         (width > 0.0 && height > 0.0 && em > 0.0).then_some(Viewport { width, height, em })
     });
@@ -93,10 +101,12 @@ pub fn Chart(
     let focus = Memo::new(move |_| app.focus.get().filter(|focus| plot.get().is_some_and(|plot| plot.shows(focus))));
     let scene = StoredValue::new(None::<Scene>);
     let retry = Trigger::new();
-    Effect::new(move || {
+    // The effect's value says whether it has put the drawing off.
+    Effect::new(move |put_off: Option<bool>| {
         retry.track();
         let (Some(plot), Some(room), Some(canvas)) = (plot.get(), viewport.get(), canvas.get()) else {
-            return scene.set_value(None);
+            scene.set_value(None);
+            return false;
         };
         let (focus, pointed, colours, ratio) = (focus.get(), pointed.get(), colours.get(), ratio.get());
         let redraw = || {
@@ -104,10 +114,13 @@ pub fn Chart(
             draw(&canvas, &laid_out, &colours, ratio);
             scene.set_value(Some(laid_out));
         };
-        // A chart that is about to grow is drawn once it has.
-        if room.height + 1.0 >= plot.least_height() * room.em && !in_turn(redraw) {
+        // A chart that is about to grow is drawn once it has, and a tall one in a turn of its own.
+        let is_growing = room.height + 2.0 < plot.least_height() * room.em;
+        let wait = !is_growing && ((plot.least_height() > TALL && put_off != Some(true)) || !in_turn(redraw));
+        if wait {
             set_timeout(move || retry.notify(), Duration::ZERO);
         }
+        wait
     });
 
     // `at` is in the window's coordinates.

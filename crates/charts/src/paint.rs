@@ -34,15 +34,20 @@ fn draw<B: DrawingBackend>(scene: &Scene, theme: &Theme, backend: &mut B, ratio:
     // Upright and level edges are sharp only on whole pixels.
     let whole = |length: f64| ((length * ratio).round() * SUBPIXELS) as i32;
     let paper = Rect::between([0.0; 2], [scene.viewport.width + 1.0, scene.viewport.height + 1.0]);
-    let font = FontDesc::new(FontFamily::Name(text::FONT), font_scale * SUBPIXELS * ratio * scene.viewport.em, FontStyle::Normal);
+    let font = FontDesc::new(
+        FontFamily::Name(text::FONT),
+        font_scale * SUBPIXELS * ratio * scene.viewport.em,
+        FontStyle::Normal,
+    );
     for shape in [Shape::Rect(paper, Ink::Surface.into())].iter().chain(&scene.shapes) {
         // A canvas and a string cannot fail to be drawn on.
         _ = match *shape {
             Shape::Path(ref points, stroke) => {
-                let square = points.len() <= 5 && points.windows(2).all(|it| it[0][0] == it[1][0] || it[0][1] == it[1][1]);
+                let square = points.len() <= 5 && is_square(points);
                 let width = if square { whole(stroke.width).max(SUBPIXELS as i32) } else { fine(stroke.width) };
                 let snap = |length| whole(length) + width / 2 % SUBPIXELS as i32;
-                let points: Vec<_> = points.iter().map(|&[x, y]| if square { (snap(x), snap(y)) } else { exact([x, y]) }).collect();
+                let points: Vec<_> =
+                    points.iter().map(|&[x, y]| if square { (snap(x), snap(y)) } else { exact([x, y]) }).collect();
                 let style = theme.colour(stroke.paint).stroke_width(width as u32);
                 if stroke.dashed {
                     let dashes = DashedPathElement::new(points.clone(), fine(5.0), fine(3.5), style);
@@ -51,10 +56,20 @@ fn draw<B: DrawingBackend>(scene: &Scene, theme: &Theme, backend: &mut B, ratio:
                     backend.draw_path(points, &style)
                 }
             }
-            Shape::Polygon(ref points, paint) => backend.fill_polygon(points.iter().map(|&at| exact(at)), &theme.colour(paint).filled()),
+            Shape::Polygon(ref points, paint) => {
+                let square = is_square(points);
+                let points = points.iter().map(|&[x, y]| if square { (whole(x), whole(y)) } else { exact([x, y]) });
+                backend.fill_polygon(points, &theme.colour(paint).filled())
+            }
             Shape::Rect(Rect { left, top, right, bottom }, paint) => {
-                let edge = |length| if (right - left).min(bottom - top) * ratio < 2.0 { fine(length) } else { whole(length) };
-                backend.draw_rect((edge(left), edge(top)), (edge(right), edge(bottom)), &theme.colour(paint).filled(), true)
+                let edge =
+                    |length| if (right - left).min(bottom - top) * ratio < 2.0 { fine(length) } else { whole(length) };
+                backend.draw_rect(
+                    (edge(left), edge(top)),
+                    (edge(right), edge(bottom)),
+                    &theme.colour(paint).filled(),
+                    true,
+                )
             }
             Shape::Circle(at, radius, stroke) => {
                 let style = theme.colour(stroke.paint).stroke_width(fine(stroke.width) as u32);
@@ -66,9 +81,17 @@ fn draw<B: DrawingBackend>(scene: &Scene, theme: &Theme, backend: &mut B, ratio:
                     Anchor::Right => HPos::Left,
                     _ => HPos::Center,
                 };
-                backend.draw_text(text, &font.color(&theme.colour(ink.into())).pos(Pos::new(side, VPos::Center)), exact(at))
+                backend.draw_text(
+                    text,
+                    &font.color(&theme.colour(ink.into())).pos(Pos::new(side, VPos::Center)),
+                    exact(at),
+                )
             }
         };
     }
     _ = backend.present();
+}
+
+fn is_square(points: &[[f64; 2]]) -> bool {
+    points.windows(2).all(|ends| ends[0][0] == ends[1][0] || ends[0][1] == ends[1][1])
 }

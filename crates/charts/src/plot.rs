@@ -164,6 +164,11 @@ impl Plot {
         self.marks.push(Mark::Block(x, y, paint.into()));
     }
 
+    /// Blocks one above another, as one shape, which is much quicker to draw than each alone.
+    pub fn stack(&mut self, [left, right]: [f64; 2], ys: &mut dyn Iterator<Item = [f64; 2]>, paint: impl Into<Paint>) {
+        self.polygon(ys.flat_map(|[from, to]| [[left, from], [right, from], [right, to], [left, to]]).collect(), paint);
+    }
+
     /// `radius` is in CSS pixels at the usual type size.
     pub fn symbol(&mut self, at: [f64; 2], symbol: Symbol, radius: f64, paint: impl Into<Paint>) {
         self.marks.push(Mark::Symbol(at, symbol, radius, paint.into()));

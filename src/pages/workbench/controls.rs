@@ -6,7 +6,7 @@ use tunelab_engine::space::{Role, Variable};
 use super::Verdict;
 use crate::figures::value_text;
 use crate::state::app;
-use crate::ui::{Panel, Term, VariableControl, glossary};
+use crate::ui::{Panel, Term, VariableControl, glossary, gradually};
 
 #[component]
 pub fn EnvironmentPanel(verdict: Verdict) -> impl IntoView {
@@ -55,5 +55,8 @@ pub fn Controls(role: Role, #[prop(into)] planned: Signal<Option<Vec<f64>>>) -> 
             </VariableControl>
         }
     };
-    move || variables.get().into_iter().map(control).collect_view()
+    move || {
+        let variables = variables.get();
+        gradually(variables.len(), move |at| control(variables[at].clone()).into_any())
+    }
 }
