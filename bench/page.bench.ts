@@ -1,7 +1,7 @@
 // The page itself: its first visit, a drag, and a large table.
 import { gzipSync } from "node:zlib";
-import { expect, type Page, test } from "@playwright/test";
-import { openFile } from "../tests/browser/app";
+import { type Page, test } from "@playwright/test";
+import { openFile, visit } from "../tests/browser/app";
 import { durations, fresh, median, ms, quantile, row, timed, watchTasks } from "./measure";
 import { table } from "./tables";
 
@@ -68,25 +68,45 @@ test("a drag", async ({ page }) => {
   }
 });
 
+/** A worker's memory never shrinks, so its present size is its peak. */
+async function memory(page: Page) {
+  const own = async (): Promise<[string, number]> => {
+    const bindings = await import(new URL(`${self.name}/${self.name}.js`, location.href).href);
+    return [self.name, bindings.initSync().memory.buffer.byteLength / 2 ** 20];
+  };
+  const sizes = await Promise.all(page.workers().map((worker) => worker.evaluate(own)));
+  const total = (which: string) => sizes.reduce((sum, [name, size]) => (name === which ? sum + size : sum), 0);
+  return `engine and helpers ${Math.round(total("engine"))} MB, importer ${Math.round(total("importer"))} MB`;
+}
+
 test("a large table", async ({ page }) => {
+  const [imports, tasks] = [[], []] as number[][];
+  for (let run = 0; run < 5; run++) {
+    await fresh(page);
+    const longest = await watchTasks(page);
+    await timed(page, "train", () => openFile(page, table(64, 25_600)));
+    imports.push((await durations(page, "import"))[0]);
+    tasks.push(await longest());
+  }
+  row("Opening 13 MB, with the importer's start", ms(median(imports)));
+  row("Training on it", ms((await durations(page, "train")).at(-1)));
+  row("Longest task over 50 ms, in each run", tasks.map(ms).join(", "));
+  row("Memory after training", await memory(page));
+
+  // The Loop page trains nothing.
   await fresh(page);
-  const longest = await watchTasks(page);
+  await visit(page, "Loop");
   await timed(page, "analyze", () => openFile(page, table(64, 25_600)));
-  row("Opening 13 MB", ms((await durations(page, "import"))[0]));
-  // A worker's memory never shrinks, so its present size is its peak.
-  const memory = async () =>
-    (await import(new URL(`${self.name}/${self.name}.js`, location.href).href)).initSync().memory.buffer.byteLength;
-  const sizes = await Promise.all(page.workers().map((worker) => worker.evaluate(memory)));
-  row("Memory of the workers after its analysis", sizes.map((size) => `${Math.round(size / 2 ** 20)} MB`).join(" + "));
-  const progress = page.getByTestId("progress");
-  await expect(progress).toBeVisible();
-  const cancelling = await progress.evaluate(async (progress: HTMLElement) => {
+  row("Memory after model averaging", await memory(page));
+
+  await visit(page, "Workbench");
+  await page.getByTestId("progress").waitFor();
+  const cancelling = await page.getByTestId("progress").evaluate(async (progress: HTMLElement) => {
     const start = performance.now();
     progress.querySelector("button")?.click();
-    while (!progress.hidden) await new Promise(requestAnimationFrame);
+    do await new Promise(requestAnimationFrame);
+    while (!progress.hidden);
     return performance.now() - start;
   });
-  row("Cancelling its training", ms(cancelling));
-  row("Its whole training", ms(await timed(page, "train", () => page.getByRole("button", { name: "Resume" }).click())));
-  row("Longest task over 50 ms", ms(await longest()));
+  row("Cancelling", ms(cancelling));
 });

@@ -5,9 +5,10 @@ use std::time::Duration;
 use leptos::prelude::*;
 use tunelab_engine::scenario::{CaseStudy, Scenario, Strictness, System};
 use tunelab_engine::space::Domain;
+use tunelab_worker::lab::{Source, Study};
 
 use super::open::{FilePicker, TableNotes};
-use crate::state::{MOST_SIMULATED, Origin, Page, app};
+use crate::state::{App, MOST_SIMULATED, Origin, Page, app};
 use crate::ui::{NumberField, RequirementPicker, Select, Slider, Term, Toggle, glossary};
 use crate::work::work;
 
@@ -16,11 +17,22 @@ const GROWTH: f64 = 0.02;
 const TICK: Duration = Duration::from_millis(60);
 const FEWEST: usize = 10;
 
+/// Follows `part`, except while a table awaits its first analysis. So the bar changes with the rest of the screen, and
+/// drawing it does not delay that analysis.
+fn shown<T: Clone + PartialEq + Send + Sync + 'static>(part: impl Fn() -> T + Send + Sync + 'static) -> Memo<T> {
+    let app = app();
+    Memo::new(move |last: Option<&T>| last.filter(|_| awaits_table(app)).cloned().unwrap_or_else(&part))
+}
+
+fn awaits_table(app: App) -> bool {
+    let Some(Study { source: table @ Source::Table(_), .. }) = &*app.requested.read() else { return false };
+    app.analysis.error().is_none() && app.analysis.get().is_none_or(|answer| answer.query.0.source != *table)
+}
+
 #[component]
 pub fn SourceBar() -> impl IntoView {
     let app = app();
-    let scenario = app.pick(|setup| setup.scenario().cloned());
-    let simulated = Memo::new(move |_| scenario.read().is_some());
+    let simulated = shown(move || app.setup.read().scenario().is_some());
     // The loop gathers its own observations.
     let batch = app.pick(|setup| setup.page != Page::Loop);
     view! {
@@ -38,9 +50,9 @@ pub fn SourceBar() -> impl IntoView {
 #[component]
 fn OriginPicker() -> impl IntoView {
     let app = app();
-    let origin = app.pick(|setup| setup.origin.clone());
+    let origin = shown(move || app.setup.read().origin.clone());
     let work = work();
-    let origins = Memo::new(move |_| {
+    let origins = shown(move || {
         let present = origin.get();
         // A case study keeps its options when the system changes.
         let case = match present {
@@ -56,7 +68,7 @@ fn OriginPicker() -> impl IntoView {
         scenarios.into_iter().map(|(title, it)| (title, Origin::Scenario(it))).chain(table).collect::<Vec<_>>()
     });
     let options = Memo::new(move |_| origins.get().into_iter().map(|(title, _)| title).collect::<Vec<_>>());
-    let chosen = Signal::derive(move || origins.read().iter().position(|(_, it)| *it == origin.get()).unwrap_or(0));
+    let chosen = Memo::new(move |_| origins.read().iter().position(|(_, it)| *it == origin.get()).unwrap_or(0));
     let on_choose = move |index: usize| {
         let origin = origins.read()[index].1.clone();
         work.choose(origin);
@@ -68,7 +80,7 @@ fn OriginPicker() -> impl IntoView {
 fn CaseOptions() -> impl IntoView {
     let app = app();
     let case = app.pick(|setup| if let Some(&Scenario::Study(case)) = setup.scenario() { Some(case) } else { None });
-    let is_case = Memo::new(move |_| case.read().is_some());
+    let is_case = shown(move || case.read().is_some());
     // The variables stay the same, so the state carries over.
     let change = move |change: &dyn Fn(&mut CaseStudy)| {
         if let Origin::Scenario(Scenario::Study(case)) = &mut app.setup.write().origin {
@@ -99,9 +111,8 @@ fn CaseOptions() -> impl IntoView {
 fn Rows() -> impl IntoView {
     let app = app();
     let is_table = app.pick(|setup| setup.origin == Origin::Table);
-    let most =
-        Memo::new(move |_| app.table.read().as_ref().filter(|_| is_table.get()).map_or(MOST_SIMULATED, |it| it.rows));
-    let rows = Memo::new(move |_| app.requested.read().as_ref().map_or(0, |study| study.rows));
+    let most = shown(move || app.table.read().as_ref().filter(|_| is_table.get()).map_or(MOST_SIMULATED, |it| it.rows));
+    let rows = shown(move || app.requested.read().as_ref().map_or(0, |study| study.rows));
     let set = move |rows: usize| {
         let rows = rows.min(most.get_untracked());
         app.edit(|setup| setup.rows = Some(rows));
