@@ -105,9 +105,16 @@ impl Work {
             self.app.edit(|setup| setup.page = page);
         } else if !(at_hand && self.resume(page)) {
             let record = record.ok_or_else(|| refused(absent))?;
+            // A page that is only starting waits for its table, rather than show the rescue robot meanwhile.
+            if self.app.analysis.get().is_none() {
+                self.app.setup.set(setup);
+            }
             self.change(|turn| async move {
-                let found = self.recall(turn, record, |setup| Then::Restore(Box::new(Setup { page, ..setup }))).await?;
-                found.then_some(()).ok_or_else(|| refused(absent))
+                let found = self.recall(turn, record, |setup| Then::Restore(Box::new(Setup { page, ..setup }))).await;
+                if self.app.table.read().is_none() && self.app.setup.read().origin == Origin::Table {
+                    self.app.edit(|setup| setup.switch(Setup::default().origin));
+                }
+                found?.then_some(()).ok_or_else(|| refused(absent))
             });
         }
         Ok(())

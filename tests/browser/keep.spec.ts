@@ -87,6 +87,9 @@ test("a damaged, newer or foreign link gets a message and changes nothing", asyn
     await expect(page).toHaveURL(own);
     await showsClean(page);
   }
+  const other = await tab(page, cases["does not hold"]);
+  await expect(other.getByTestId("notice")).toContainText("does not hold");
+  await expect.poll(() => variables(other)).toContain("cruise speed");
 });
 
 test("a table and its edits survive a reload, and a second tab's edits", async ({ page }) => {

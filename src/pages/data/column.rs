@@ -8,8 +8,8 @@ use super::editor::{Editing, editor};
 use crate::figures::with_unit;
 use crate::ui::Select;
 
-/// Rows are added this many at a time, so that a wide table never holds up the page.
-const PAGE: usize = 40;
+/// Rows are added this many to a frame, so that a wide table never holds up the page.
+const BATCH: usize = 12;
 
 pub const USAGES: [(Usage, &str); 4] = [
     (Usage::Configuration, "configuration"),
@@ -20,17 +20,17 @@ pub const USAGES: [(Usage, &str); 4] = [
 
 /// The rows, under the headings of their last cells.
 pub fn columns(count: Memo<usize>, headings: [&'static str; 3], row: Callback<usize, AnyView>) -> AnyView {
-    let most = RwSignal::new(PAGE);
+    let most = RwSignal::new(BATCH);
+    Effect::new(move || {
+        if most.get() < count.get() {
+            request_animation_frame(move || _ = most.try_update(|most| *most += BATCH));
+        }
+    });
     let headings = ["Name", "Role", "Meaning"].into_iter().chain(headings).map(|text| view! { <span>{text}</span> });
-    let page = move |page: usize| {
-        let end = Memo::new(move |_| count.get().min(most.get()).min(PAGE * (page + 1)));
-        move || (PAGE * page..end.get()).map(|index| untrack(|| row.run(index))).collect_view()
-    };
-    let pages = count.get_untracked().div_ceil(PAGE) + 1;
+    let rows = move || 0..count.get().min(most.get());
     view! {
         <div class="column head" aria-hidden="true">{headings.collect_view()}</div>
-        {(0..pages).map(page).collect_view()}
-        <button class="quiet" hidden=move || count.get() <= most.get() on:click=move |_| *most.write() += PAGE>"Show more"</button>
+        <For each=rows key=|index| *index children=move |index| untrack(|| row.run(index)) />
     }
     .into_any()
 }
