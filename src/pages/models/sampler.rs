@@ -125,7 +125,7 @@ pub fn Sampler() -> impl IntoView {
                     <Chart name="walk" label="The model after each of the latest steps." plot=plot(visits::recent) />
                 </div>
             </Panel>
-            <Panel title="Do its visits approach the posterior?">
+            <Panel title="Do its visits approach the posterior?" class="held">
                 <Answer text=text(best_visits) terms=&[("posterior", glossary::POSTERIOR)] />
                 <Chart name="visits" label="The share of steps at each of the best models." plot=plot(visits::models) />
             </Panel>
@@ -180,6 +180,9 @@ fn best_visits(progress: &Progress) -> String {
 }
 
 fn inclusion_gap(&Progress { space, summary, walk, taken }: &Progress) -> String {
+    if taken == 0 {
+        return "The share of the steps with a variable should approach its inclusion probability.".into();
+    }
     let (_, gap) = widest_gap(&walk.inclusion(taken, space.variables.len()), &inclusions(summary));
     format!("Counting visits gives every inclusion probability to within {} so far.", points(gap))
 }
