@@ -69,5 +69,5 @@ export async function fresh(page: Page) {
   await page.goto("about:blank");
   await page.goto("./");
   await page.waitForFunction(() => performance.getEntriesByName("tunelab:plan").length > 0);
-  await page.waitForTimeout(1000);
+  await page.waitForTimeout(2000);
 }

@@ -6,4 +6,4 @@ mod status;
 
 pub use self::ask::{Answered, Asked, ask};
 pub use self::client::{Failure, asset, call, cancel_slow, measure, now, replay_on_restart};
-pub use self::status::{Notice, Status, status};
+pub use self::status::{Notice, status};

@@ -10,7 +10,8 @@ mod status;
 use std::time::Duration;
 
 use leptos::prelude::*;
-use tunelab_worker::queries::analysis::Prepare;
+use tunelab_worker::files::Wake;
+use tunelab_worker::queries::prepare::Prepare;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
 
@@ -45,6 +46,7 @@ pub fn shell(keeper: Option<Keeper>) -> impl IntoView {
                 }
             }
             _ = call(&Prepare, &JsValue::UNDEFINED).await;
+            _ = call(&Wake, &JsValue::UNDEFINED).await;
         });
     };
     Effect::new(move || _ = working.get().then(|| set_timeout(catch_up.clone(), HEAD_START)));

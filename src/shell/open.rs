@@ -23,7 +23,7 @@ pub fn FilePicker(label: &'static str) -> impl IntoView {
     view! {
         <label class="button picker">
             {label}
-            <input type="file" multiple class="unseen" on:click=move |_| work.expect_file() on:change=pick />
+            <input type="file" multiple class="unseen" on:change=pick />
         </label>
     }
 }
@@ -36,7 +36,6 @@ pub fn Inlets() -> impl IntoView {
     window_event_listener(ev::dragenter, move |event| {
         if has_files(&event) && !hovering.get() {
             hovering.set(true);
-            work.expect_file();
         }
     });
     window_event_listener(ev::dragover, move |event| _ = has_files(&event).then(|| event.prevent_default()));

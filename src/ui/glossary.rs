@@ -12,5 +12,4 @@ pub const CONFIGURATION: &str = "The variables that the system can set for itsel
 pub const ENVIRONMENT: &str = "The variables that the world sets, which the planner may not touch.";
 pub const COST: &str = "Each variable's cost weight times the share of its range that it moves, summed.";
 pub const SCORE: &str = "How far the configuration lies toward its preferred ends, from 0 to 1.";
-pub const TRUTH: &str = "What the simulator really does, which no predictor or planner is told.";
 pub const SEED: &str = "The same seed always gives the same observations and the same searches.";

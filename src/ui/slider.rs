@@ -24,7 +24,8 @@ impl Rail {
 
     fn share(self, value: f64) -> f64 {
         let warp = |value: f64| if self.logarithmic { value.ln() } else { value };
-        ((warp(value) - warp(self.min)) / (warp(self.max) - warp(self.min))).max(0.0).min(1.0)
+        let length = (warp(self.max) - warp(self.min)).max(f64::MIN_POSITIVE);
+        ((warp(value) - warp(self.min)) / length).clamp(0.0, 1.0)
     }
 
     /// The smallest change that the slider makes near a value.

@@ -6,14 +6,14 @@ use futures::future::LocalBoxFuture;
 use js_sys::Array;
 use leptos::prelude::*;
 use tunelab_import::{Choice, Error, ReadOptions, limits};
-use tunelab_worker::files::{Content, Handle, Open, Stamp, Unbound, Wake};
+use tunelab_worker::files::{Content, Handle, Open, Stamp, Unbound};
 use wasm_bindgen_futures::JsFuture;
 use wasm_split_helpers::{SplitLoaderError, wasm_split};
 use web_sys::{Blob, FileList, Response};
 
 use super::link::from_json;
 use super::tables::{Draft, Then};
-use super::{Work, query, refused, spawn};
+use super::{Work, refused, spawn};
 use crate::bridge::{Failure, asset, call, now, status};
 use crate::state::{Kept, Origin, Page, Setup, TableFile};
 use crate::ui::OFFLINE;
@@ -75,11 +75,6 @@ impl Question {
 }
 
 impl Work {
-    /// Has the import worker downloaded before it is needed.
-    pub fn expect_file(self) {
-        spawn(async { _ = query(&Wake).await });
-    }
-
     pub fn open(self, uploads: Vec<Upload>) {
         if !uploads.is_empty() {
             self.change(|turn| async move { opening(self, turn, uploads).await.map_err(|_| refused(OFFLINE))?.await });

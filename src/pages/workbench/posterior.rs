@@ -24,7 +24,7 @@ pub fn ModelsPanel() -> impl IntoView {
     };
     let notes = Memo::new(move |_| {
         let describe = |space: &_, summary: &Summary| summary.notes.iter().map(|note| note.describe(space)).collect();
-        app.with_summary(describe).unwrap_or_else(Vec::new)
+        app.with_summary::<Vec<String>>(describe).unwrap_or_default()
     });
     let has_notes = Memo::new(move |_| !notes.read().is_empty());
     let tools = move || {

@@ -35,7 +35,7 @@ pub async fn run<P: Probe>(design: &Design, pool: &impl Pool) -> Report {
     let mut samples = [vec![], vec![]];
     let mut remarks: Vec<(Vec<String>, &str)> = vec![];
     for (index, &width) in widths.iter().enumerate() {
-        let scenario = synthetic(width);
+        let scenario = wide_world(width);
         let space = scenario.space();
         for repetition in 0..repetitions {
             let seed = design.seed_of("training", repetition);
@@ -85,7 +85,7 @@ async fn time<P: Probe>(
 }
 
 /// Neighbouring variables are correlated. A quarter have a clear effect, a quarter a weak one, and the rest none.
-fn synthetic(width: usize) -> Scenario {
+pub fn wide_world(width: usize) -> Scenario {
     let unit = Domain::Continuous { min: 0.0, max: 1.0 };
     let clear = 5.0 / (width.div_ceil(4) as f64).sqrt();
     Scenario::Edited(Simulator {

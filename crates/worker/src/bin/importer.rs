@@ -1,4 +1,4 @@
-//! The import worker, which is downloaded only when a file is opened.
+//! The import worker. It is no part of the first download.
 
 fn main() {
     tunelab_worker::bridge::serve(tunelab_worker::files::routes(), None);

@@ -57,7 +57,7 @@ impl Handle {
     }
 }
 
-/// Starts the worker, while the user is still choosing a file.
+/// Starts the worker and rehearses reading, so that the browser has optimised it before the user's file comes.
 #[derive(Serialize, Deserialize)]
 pub struct Wake;
 
@@ -65,8 +65,13 @@ impl Query for Wake {
     type Answer = ();
     const NAME: &str = "wake";
     const BINARY: Binary = Binary::Importer;
+    const AWAITED: bool = false;
 
     async fn answer(self, _: &Job) -> Result<(), Refusal> {
+        let text = "a,b,c,d,e,ok\n".to_owned() + &"12.3456,-0.75,310,no,48.1,1\n7.25,19.0625,4,yes,-3.5,0\n".repeat(10_000);
+        _ = read(text.as_bytes(), &ReadOptions::default())
+            .and_then(|table| bind(&table, &Schema::infer(&table, &[])?.0, None))
+            .map(|(observations, _)| blob(&encode(&observations)));
         Ok(())
     }
 }

@@ -1,13 +1,11 @@
 //! From observations to models: what every page starts from.
 
 use serde::{Deserialize, Serialize};
-use tunelab_engine::bma::{self, Analysis, Method, Regression, Summary};
-use tunelab_engine::job::Part;
+use tunelab_engine::bma::{self, Analysis, Regression, Summary};
 use tunelab_engine::learn::Report;
 use tunelab_engine::observations::Observations;
-use tunelab_engine::scenario::Scenario;
 
-use crate::bridge::{Job, Query, Refusal, decode, hire};
+use crate::bridge::{Job, Query, Refusal, decode};
 use crate::lab::{self, Course, Study};
 
 /// Keeps the observations that are attached, as a `Blob` of postcard, under a key.
@@ -20,35 +18,6 @@ impl Query for Keep {
 
     async fn answer(self, job: &Job) -> Result<(), Refusal> {
         lab::keep(self.0, decode::<Observations>(&job.attached_bytes()?));
-        Ok(())
-    }
-}
-
-const REHEARSALS: [(usize, Method); 7] = {
-    let (small, pooled) = ((400, Method::Auto), (6000, Method::Auto));
-    [small, small, small, pooled, small, (1000, Method::Mcmc), pooled]
-};
-
-/// Readies the worker for long jobs. The page asks once its first screen is drawn.
-#[derive(Serialize, Deserialize)]
-pub struct Prepare;
-
-impl Query for Prepare {
-    type Answer = ();
-    const NAME: &str = "prepare";
-    const AWAITED: bool = false;
-
-    /// Browsers optimise wasm only once it has run for a while, so it rehearses each way of searching.
-    async fn answer(self, job: &Job) -> Result<(), Refusal> {
-        hire();
-        let space = Scenario::RescueRobot.space();
-        for (rows, method) in REHEARSALS {
-            let (observations, settings) =
-                (Scenario::RescueRobot.simulate(rows, 0), bma::Settings { method, ..Default::default() });
-            let part = Part { pool: job, label: "", span: 0.0..1.0 };
-            _ = bma::analyze(&space, &observations, 0, &settings, &part, &(|_: &Summary| ()) as &dyn Fn(&Summary))
-                .await;
-        }
         Ok(())
     }
 }
