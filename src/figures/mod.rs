@@ -1,6 +1,8 @@
 //! Plots that several pages or the report share, and how a variable looks in any of them.
 
 mod averaging;
+pub mod bars;
+mod calibration;
 mod gauge;
 mod map;
 
@@ -9,6 +11,7 @@ use tunelab_charts::{Axis, Format, Ink, Label, Subject};
 use tunelab_engine::space::{Domain, Role, SemanticSpace, Variable};
 
 pub use self::averaging::{effects, heatmap, inclusion};
+pub use self::calibration::{calibration, miscalibration};
 pub use self::gauge::gauge;
 pub use self::map::map;
 
@@ -26,7 +29,7 @@ pub fn variable_label(space: &SemanticSpace, index: usize) -> Label {
 
 /// A row for each variable, in the space's order.
 pub fn variable_rows(space: &SemanticSpace) -> Axis {
-    Axis::categories("", (0..space.variables.len()).map(|index| variable_label(space, index)).collect())
+    Axis::categories("", bars::variable_labels(space))
 }
 
 /// Such a domain gets a logarithmic slider and axis.

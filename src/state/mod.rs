@@ -112,6 +112,11 @@ impl App {
         Some(read(&self.space.get(), self.analysis.get()?.summaries.get(self.requirement.get())?))
     }
 
+    /// The space on the screen, with its roles, unless a study is about other variables.
+    pub fn space_of(self, study: &Study) -> Option<Arc<SemanticSpace>> {
+        (self.analysis.get()?.query.0.space == study.space).then(|| self.space.get())
+    }
+
     /// The course whose predictors are ready, if they are for the space on the screen.
     pub fn trained(self) -> Option<Course> {
         let course = self.training.get()?.query.0.clone();

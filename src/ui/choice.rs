@@ -68,3 +68,8 @@ pub fn Toggle(
         </label>
     }
 }
+
+/// Options from fixed words.
+pub fn texts(texts: &[&str]) -> Vec<String> {
+    texts.iter().map(|&text| text.into()).collect()
+}

@@ -1,5 +1,6 @@
 //! The parts that every page is made of.
 
+mod answer;
 mod chart;
 mod chart_menu;
 mod choice;
@@ -9,18 +10,21 @@ mod gradually;
 mod later;
 mod panel;
 mod pickers;
+mod sections;
 mod slider;
 mod table;
 mod tip;
 mod variable;
 
+pub use self::answer::Answer;
 pub use self::chart::{Chart, theme};
-pub use self::choice::{Segmented, Select, Toggle};
+pub use self::choice::{Segmented, Select, Toggle, texts};
 pub use self::download::download;
 pub use self::gradually::gradually;
 pub use self::later::{Later, OFFLINE, later};
 pub use self::panel::{Fold, Panel, Problem};
 pub use self::pickers::{PredictorPicker, RequirementPicker};
+pub use self::sections::Sections;
 pub use self::slider::{NumberField, Slider};
 pub use self::table::DataTable;
 pub use self::tip::{Term, Tooltip};

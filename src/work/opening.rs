@@ -13,7 +13,7 @@ use web_sys::{Blob, FileList, Response};
 
 use super::link::from_json;
 use super::tables::{Draft, Then};
-use super::{Work, refused, spawn};
+use super::{Work, refused};
 use crate::bridge::{Failure, asset, call, now, status};
 use crate::state::{Kept, Origin, Page, Setup, TableFile};
 use crate::ui::OFFLINE;

@@ -7,10 +7,11 @@ use tunelab_engine::learn::{Kind, Learner, RequirementReport, Score};
 use tunelab_worker::queries::explain::{Assess, Assessment};
 
 use crate::bridge::{Answered, ask};
-use crate::pages::models::parts::{Answer, CALIBRATED, Gloss, HELD_OUT, LOG_LOSS, space_of};
-use crate::pages::models::plots::{Bars, calibration, miscalibration, points};
+use crate::figures::bars::{Bars, points};
+use crate::figures::{calibration, miscalibration};
 use crate::state::app;
-use crate::ui::{Chart, DataTable, Panel};
+use crate::ui::glossary::{CALIBRATED, Gloss, HELD_OUT, LOG_LOSS};
+use crate::ui::{Answer, Chart, DataTable, Panel};
 
 const TERMS: &[Gloss] = &[
     HELD_OUT,
@@ -22,7 +23,7 @@ const TERMS: &[Gloss] = &[
 pub fn Classifiers() -> impl IntoView {
     let app = app();
     let assessed = ask(move || app.trained().map(Assess));
-    let assessment = move || assessed.get().filter(|it| space_of(app, &it.query.0.study).is_some());
+    let assessment = move || assessed.get().filter(|it| app.space_of(&it.query.0.study).is_some());
     let report = Memo::new(move |_| assessment()?.report.requirements.get(app.requirement.get()).cloned());
     let rival = app.pick(|setup| setup.explain.rival);
     let pick = move |row: usize| {

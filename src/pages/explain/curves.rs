@@ -11,9 +11,9 @@ use tunelab_worker::queries::explain::{Depend, Trace};
 use super::StatePanel;
 use crate::bridge::ask;
 use crate::figures::{domain_axis, role_ink, spans_decades, value_text};
-use crate::pages::models::parts::{Answer, Gloss, space_of};
 use crate::state::{App, app};
-use crate::ui::{Chart, Panel, Select};
+use crate::ui::glossary::Gloss;
+use crate::ui::{Answer, Chart, Panel, Select};
 
 const TERMS: &[Gloss] = &[
     ("summary curve", "The product of the ICE curves of all requirements: the chance that they hold at once."),
@@ -42,7 +42,7 @@ pub fn Curves() -> impl IntoView {
     let shown = move |summary: bool| {
         Memo::new(move |previous: Option<&Option<(String, Plot)>>| {
             let (observed, own) = (observed.get()?, own.get()?);
-            let space = space_of(app, &observed.query.course.study)?;
+            let space = app.space_of(&observed.query.course.study)?;
             let Trace { course, variable, state } = &*own.query;
             // The two answers arrive apart, and are only ever drawn together.
             if (course, *variable) != (&observed.query.course, observed.query.variable) {

@@ -4,16 +4,15 @@ use leptos::prelude::*;
 use tunelab_charts::format::fixed;
 use tunelab_charts::{Format, Plot};
 use tunelab_engine::explain::Comparison;
-use tunelab_engine::numeric::argsort_descending;
 use tunelab_engine::space::SemanticSpace;
 use tunelab_worker::queries::explain::{Attribute, Shuffle};
 
 use super::{explained, shap};
 use crate::bridge::ask;
-use crate::pages::models::parts::{Answer, Gloss, HELD_OUT, LOG_LOSS, space_of, texts};
-use crate::pages::models::plots::{Bars, variable_labels};
+use crate::figures::bars::{Bars, variable_labels};
 use crate::state::app;
-use crate::ui::{Chart, Panel, Segmented, glossary};
+use crate::ui::glossary::{Gloss, HELD_OUT, LOG_LOSS};
+use crate::ui::{Answer, Chart, Panel, Segmented, glossary, texts};
 
 const SHUFFLING: &[Gloss] = &[
     (
@@ -34,13 +33,13 @@ pub fn Importance() -> impl IntoView {
     let comparison = app.pick(|setup| setup.explain.comparison);
     let by_shap = Memo::new(move |_| {
         let shap = attributed.get()?;
-        let (space, values) = (space_of(app, &shap.query.0.course.study)?, shap.importance());
-        let text = format!("{} {}", leader(&space, &values), shap::method(&shap));
+        let (space, values) = (app.space_of(&shap.query.0.course.study)?, shap.importance());
+        let text = format!("{} {}", verdict(&space, &values, 0.0), shap::method(&shap));
         Some((text, Bars { values: &values, ..bars(&space, "Mean |SHAP|") }.plot()))
     });
     let by_shuffle = Memo::new(move |_| {
         let permutation = shuffled.get()?;
-        let space = space_of(app, &permutation.query.0.course.study)?;
+        let space = app.space_of(&permutation.query.0.course.study)?;
         let (values, spreads): (Vec<_>, Vec<_>) =
             permutation.importance(comparison.get()).iter().map(|it| (it.mean, it.deviation)).unzip();
         let (title, origin) = match comparison.get() {
@@ -49,7 +48,7 @@ pub fn Importance() -> impl IntoView {
         };
         let text = format!(
             "{} Permutation importance sets the held-out log loss after each of {} shuffles against the {} before.",
-            leader(&space, &values),
+            verdict(&space, &values, origin),
             permutation.shuffled[0].len(),
             fixed(permutation.loss, 3)
         );
@@ -106,10 +105,6 @@ fn bars<'a>(space: &SemanticSpace, title: &'a str) -> Bars<'a> {
     Bars { columns, labels, format: Format::Decimals(3), ranked: true, ..Bars::default() }
 }
 
-fn leader(space: &SemanticSpace, values: &[f64]) -> String {
-    let order = argsort_descending(values);
-    if order.len() > 1 && values[order[0]] == values[order[order.len() - 1]] {
-        return "No variable stands out.".into();
-    }
-    format!("Most of all, {}.", space.variables[order[0]].name)
+fn verdict(space: &SemanticSpace, values: &[f64], origin: f64) -> String {
+    shap::leader(space, values, origin).map_or("No variable stands out.".into(), |name| format!("Most of all, {name}."))
 }

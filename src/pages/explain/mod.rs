@@ -12,10 +12,9 @@ use leptos::prelude::*;
 use tunelab_engine::space::{Role, Variable};
 use tunelab_worker::queries::explain::Explained;
 
-use super::models::parts::Sections;
 use crate::state::explain::Section;
 use crate::state::{App, app};
-use crate::ui::{Panel, PredictorPicker, VariableControl};
+use crate::ui::{Panel, PredictorPicker, Sections, VariableControl};
 
 #[component]
 pub fn Explain() -> impl IntoView {

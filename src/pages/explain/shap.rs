@@ -12,11 +12,11 @@ use super::swarm::beeswarm;
 use super::waterfall::{shift, waterfall};
 use super::{StatePanel, explained};
 use crate::bridge::ask;
+use crate::figures::bars::{Bars, points};
 use crate::figures::variable_label;
-use crate::pages::models::parts::{Answer, Gloss, space_of};
-use crate::pages::models::plots::{Bars, points};
 use crate::state::app;
-use crate::ui::{Chart, Panel};
+use crate::ui::glossary::Gloss;
+use crate::ui::{Answer, Chart, Panel};
 
 /// The variables that get a row of their own.
 pub const MOST_ROWS: usize = 14;
@@ -27,6 +27,12 @@ pub const TERMS: &[Gloss] = &[
     ("background rows", "The observations that stand in for the variables that are left out of a coalition."),
     ("standard error", "How far a value would typically move if the sampling were done again."),
 ];
+
+/// The name of the most important variable, unless none is further from `origin` than rounding would put it.
+pub fn leader<'a>(space: &'a SemanticSpace, importance: &[f64], origin: f64) -> Option<&'a str> {
+    let first = argsort_descending(importance)[0];
+    (importance[first] > origin + 1e-9).then_some(space.variables[first].name.as_str())
+}
 
 /// The scale, method and error of some SHAP values.
 pub fn method(shap: &Shap) -> String {
@@ -44,11 +50,11 @@ pub fn ShapValues() -> impl IntoView {
     let observed = ask(move || explained(app).map(Attribute));
     let local = move || {
         let answer = present.get()?;
-        Some((space_of(app, &answer.query.explained.course.study)?, answer))
+        Some((app.space_of(&answer.query.explained.course.study)?, answer))
     };
     let global = move || {
         let answer = observed.get()?;
-        Some((space_of(app, &answer.query.0.course.study)?, answer))
+        Some((app.space_of(&answer.query.0.course.study)?, answer))
     };
     let plot = move |draw: fn(&SemanticSpace, &Shap, &[usize]) -> Plot| {
         Signal::derive(move || {
@@ -68,7 +74,7 @@ pub fn ShapValues() -> impl IntoView {
                 <Answer text=reason terms=TERMS error=own_error />
                 <Chart name="waterfall" label="Each variable's step from the mean prediction to the present one." plot=steps />
             </Panel>
-            <Panel title="What moves predictions in general?" class="general">
+            <Panel title="What moves predictions in general?">
                 <Answer text=Signal::derive(move || global().map(|(space, shap)| overview(&space, &shap))) terms=TERMS error />
                 <div class="pair">
                     <Chart name="beeswarm" label="The SHAP value of each variable in each observation." plot=plot(beeswarm) />
@@ -80,6 +86,9 @@ pub fn ShapValues() -> impl IntoView {
 }
 
 fn reason(space: &SemanticSpace, shap: &Shap, probability: f64) -> String {
+    if leader(space, &shap.importance(), 0.0).is_none() {
+        return format!("No variable moves the prediction from its mean of {}.", percent(probability));
+    }
     let values = shap.values.row(0);
     let strongest = argsort_descending(&shap.importance())[0];
     let (name, step) = (&space.variables[strongest].name, shift(shap.scale, values[strongest]));
@@ -95,11 +104,11 @@ fn reason(space: &SemanticSpace, shap: &Shap, probability: f64) -> String {
 }
 
 fn overview(space: &SemanticSpace, shap: &Shap) -> String {
-    let first = &space.variables[argsort_descending(&shap.importance())[0]].name;
+    let (first, most) = leader(space, &shap.importance(), 0.0).map_or(("no variable", ""), |name| (name, " most"));
     let rest =
         if space.variables.len() > MOST_ROWS { format!(" These are the first {MOST_ROWS}.") } else { String::new() };
     let rows = count(shap.points.len(), "observation");
-    format!("Over {rows}, one dot each, {first} moves the prediction most.{rest} {}", method(shap))
+    format!("Over {rows}, one dot each, {first} moves the prediction{most}.{rest} {}", method(shap))
 }
 
 /// Beside the beeswarm, which names the rows.

@@ -4,8 +4,8 @@ use tunelab_charts::{Axis, Cell, Ink, Plot, Spot, Stroke, Subject, Symbol};
 use tunelab_engine::explain::Shap;
 use tunelab_engine::space::SemanticSpace;
 
+use crate::figures::bars::{greatest, least};
 use crate::figures::variable_label;
-use crate::pages::models::plots::{greatest, least};
 
 /// Dots that fall in the same of so many slices of the axis are stacked, this far apart unless the row is too low.
 const SLICES: usize = 60;

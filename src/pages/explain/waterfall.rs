@@ -7,8 +7,8 @@ use tunelab_engine::numeric::argsort_descending;
 use tunelab_engine::space::SemanticSpace;
 
 use super::shap::MOST_ROWS;
+use crate::figures::bars::{greatest, least, points};
 use crate::figures::{value_text, variable_label};
-use crate::pages::models::plots::{greatest, least, points};
 
 /// The axis of log odds reaches at least this far each way, so that it seldom moves during a drag.
 const LOG_ODDS_REACH: f64 = 5.0;

@@ -16,8 +16,8 @@ use wasm_bindgen::JsValue;
 use self::Read::{Analysis, Attribution, Curve, Given, HeldOut, Here, Planning, Race, Shuffling, Walking};
 use self::Value::{Figure, Number, Share, Words};
 use crate::bridge::call;
+use crate::figures::bars::widest_gap;
 use crate::figures::{changes_text, model_text, value_text};
-use crate::pages::models::plots::widest_gap;
 use crate::state::{Setup, lesson, mape};
 
 /// In the order of the race.

@@ -7,13 +7,13 @@ use tunelab_engine::bma::{ChainTrace, Method, Summary};
 use tunelab_engine::space::SemanticSpace;
 use tunelab_worker::queries::analysis::Analyze;
 
-use super::parts::{Answer, Gloss, space_of};
-use super::plots::{add_column, points, widest_gap};
 use super::result::{SEARCH_TERMS, inclusions, search};
 use crate::bridge::ask;
+use crate::figures::bars::{add_column, points, widest_gap};
 use crate::figures::variable_rows;
 use crate::state::app;
-use crate::ui::{Chart, Panel, Select, glossary};
+use crate::ui::glossary::Gloss;
+use crate::ui::{Answer, Chart, Panel, Select, glossary};
 
 const TERMS: &[Gloss] = &[
     ("chains", "A chain is one walk through the models, with random numbers of its own."),
@@ -32,7 +32,7 @@ pub fn Chains() -> impl IntoView {
     });
     let sampled = Memo::new(move |_| {
         let analysis = if exact().is_some() { rerun.get()? } else { app.analysis.get()? };
-        space_of(app, &analysis.query.0)?;
+        app.space_of(&analysis.query.0)?;
         analysis.summaries.get(app.requirement.get()).map(|it| Summary { models: vec![], ..it.clone() })
     });
     let chosen = RwSignal::new(0);

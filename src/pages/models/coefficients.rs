@@ -6,10 +6,10 @@ use tunelab_charts::{Anchor, Axis, Cell, Ink, Plot, Spot, Stroke, Symbol};
 use tunelab_engine::bma::{Coefficient, Slab, Summary};
 use tunelab_engine::space::SemanticSpace;
 
-use super::parts::{Answer, Gloss};
 use crate::figures::{self, role_ink};
 use crate::state::app;
-use crate::ui::{Chart, Panel, Select};
+use crate::ui::glossary::Gloss;
+use crate::ui::{Answer, Chart, Panel, Select};
 
 /// The slab is drawn this many standard deviations to each side, in this many steps.
 const REACH: f64 = 4.0;

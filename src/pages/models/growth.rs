@@ -7,12 +7,12 @@ use tunelab_engine::bma::PathPoint;
 use tunelab_engine::space::SemanticSpace;
 use tunelab_worker::queries::models::Replay;
 
-use super::parts::{Answer, Gloss, space_of};
 use super::topic;
 use crate::bridge::ask;
 use crate::figures::{role_ink, variable_rows};
 use crate::state::app;
-use crate::ui::{Chart, Panel, glossary};
+use crate::ui::glossary::Gloss;
+use crate::ui::{Answer, Chart, Panel, glossary};
 
 /// The share of a row that its curve may fill.
 const FILL: f64 = 0.84;
@@ -26,7 +26,7 @@ pub fn Growth() -> impl IntoView {
     let path = ask(move || topic(app).map(Replay));
     let plot = Signal::derive(move || {
         let path = path.get()?;
-        Some(strips(&*space_of(app, &path.query.0.study)?, &path))
+        Some(strips(&*app.space_of(&path.query.0.study)?, &path))
     });
     view! {
         <div class="spread">

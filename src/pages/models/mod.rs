@@ -3,8 +3,6 @@
 mod chains;
 mod coefficients;
 mod growth;
-pub(super) mod parts;
-pub(super) mod plots;
 mod prediction;
 mod priors;
 mod ranking;
@@ -15,9 +13,9 @@ mod visits;
 use leptos::prelude::*;
 use tunelab_worker::queries::models::Topic;
 
-use self::parts::Sections;
 use crate::state::models::Section;
 use crate::state::{App, app};
+use crate::ui::Sections;
 
 #[component]
 pub fn Models() -> impl IntoView {

@@ -6,12 +6,13 @@ use tunelab_charts::{Cell, Table};
 use tunelab_engine::bma::{Comparison, Scores};
 use tunelab_worker::queries::models::Compare;
 
-use super::parts::{Answer, CALIBRATED, HELD_OUT, LOG_LOSS};
-use super::plots::{calibration, miscalibration, points};
 use super::topic;
 use crate::bridge::ask;
+use crate::figures::bars::points;
+use crate::figures::{calibration, miscalibration};
 use crate::state::app;
-use crate::ui::{Chart, DataTable, Panel};
+use crate::ui::glossary::{CALIBRATED, HELD_OUT, LOG_LOSS};
+use crate::ui::{Answer, Chart, DataTable, Panel};
 
 const MEANINGS: [(&str, &str); 8] = [
     ("Average", "Every model's prediction, weighted by its posterior."),

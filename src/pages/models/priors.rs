@@ -4,9 +4,8 @@ use leptos::prelude::*;
 use tunelab_engine::bma::{Evidence, Method, ModelPrior, Settings};
 use tunelab_engine::space::{Domain, Role};
 
-use super::parts::texts;
 use crate::state::app;
-use crate::ui::{NumberField, Panel, Segmented, Slider, Term};
+use crate::ui::{NumberField, Panel, Segmented, Slider, Term, texts};
 
 const USUAL_WINDOW: f64 = 20.0;
 const SHAPE: Domain = Domain::Continuous { min: 0.1, max: 100.0 };

@@ -6,10 +6,10 @@ use tunelab_charts::{Cell, Table};
 use tunelab_engine::bma::Summary;
 use tunelab_engine::space::SemanticSpace;
 
-use super::parts::{Answer, Gloss};
 use crate::figures::model_text;
 use crate::state::{Page, app};
-use crate::ui::{DataTable, Panel, glossary};
+use crate::ui::glossary::Gloss;
+use crate::ui::{Answer, DataTable, Panel, glossary};
 
 const TERMS: &[Gloss] = &[
     ("posterior", glossary::POSTERIOR),

@@ -7,12 +7,12 @@ use tunelab_engine::bma::{Evidence, ModelPrior, Search, Summary};
 use tunelab_engine::space::SemanticSpace;
 use tunelab_worker::lab::Study;
 
-use super::parts::{Answer, Gloss};
-use super::plots::{add_column, greatest, points, underline, widest_gap};
 use crate::figures;
+use crate::figures::bars::{add_column, greatest, points, underline, widest_gap};
 use crate::state::app;
 use crate::state::models::Pinned;
-use crate::ui::{Chart, Panel, glossary};
+use crate::ui::glossary::Gloss;
+use crate::ui::{Answer, Chart, Panel, glossary};
 
 pub const SEARCH_TERMS: &[Gloss] = &[
     ("MCMC", "Markov chain Monte Carlo: a random walk that visits each model as often as it is probable."),

@@ -9,14 +9,14 @@ use tunelab_engine::bma::{Summary, Walk};
 use tunelab_engine::space::{Domain, SemanticSpace};
 use tunelab_worker::queries::models::Sample;
 
-use super::parts::{Answer, Gloss, space_of};
-use super::plots::{points, widest_gap};
 use super::result::inclusions;
 use super::{topic, visits};
 use crate::bridge::ask;
+use crate::figures::bars::{points, widest_gap};
 use crate::figures::model_text;
 use crate::state::app;
-use crate::ui::{Chart, Panel, Slider, Term, Toggle, glossary};
+use crate::ui::glossary::Gloss;
+use crate::ui::{Answer, Chart, Panel, Slider, Term, Toggle, glossary};
 
 /// A slow tick takes one step. A fast one adds a share of those taken, so that thousands go by in seconds.
 const SLOW: Duration = Duration::from_millis(900);
@@ -84,7 +84,7 @@ pub fn Sampler() -> impl IntoView {
 
     let visit = move |read: &mut dyn FnMut(&Progress)| {
         let walk = walk.get()?;
-        space_of(app, &walk.query.0.study)?;
+        app.space_of(&walk.query.0.study)?;
         app.with_summary(|space, summary| read(&Progress { space, summary, walk: &walk, taken: taken.get() }))
     };
     let text = move |write: fn(&Progress) -> String| {

@@ -4,9 +4,9 @@ use tunelab_charts::{Axis, Format, Ink, Label, Plot, Spot, Stroke, Subject, Symb
 use tunelab_engine::bma::{Search, Summary};
 use tunelab_engine::space::SemanticSpace;
 
-use super::plots::{Bars, underline, variable_labels};
 use super::result::inclusions;
 use super::sampler::Progress;
+use crate::figures::bars::{Bars, underline, variable_labels};
 use crate::figures::{role_ink, variable_rows};
 
 const RECENT_STEPS: usize = 40;

@@ -13,8 +13,8 @@ mod race;
 mod report;
 mod samples;
 
-pub use self::cost::wide_world;
 pub use self::bench::Probe;
+pub use self::cost::wide_world;
 pub use self::design::{Design, Experiment, FEWEST_ROWS, MOST_REPETITIONS, MOST_ROWS, Size};
 pub use self::report::{Estimate, Measure, Published, Report, Row, Unit};
 use crate::job::Pool;

@@ -68,7 +68,8 @@ impl Query for Wake {
     const AWAITED: bool = false;
 
     async fn answer(self, _: &Job) -> Result<(), Refusal> {
-        let text = "a,b,c,d,e,ok\n".to_owned() + &"12.3456,-0.75,310,no,48.1,1\n7.25,19.0625,4,yes,-3.5,0\n".repeat(10_000);
+        let text =
+            "a,b,c,d,e,ok\n".to_owned() + &"12.3456,-0.75,310,no,48.1,1\n7.25,19.0625,4,yes,-3.5,0\n".repeat(10_000);
         _ = read(text.as_bytes(), &ReadOptions::default())
             .and_then(|table| bind(&table, &Schema::infer(&table, &[])?.0, None))
             .map(|(observations, _)| blob(&encode(&observations)));
