@@ -6,6 +6,7 @@ const port = process.env.TEST_PORT ?? "4173";
 export default defineConfig({
   fullyParallel: true,
   forbidOnly: true,
+  workers: 2,
   reporter: "list",
   timeout: 90_000,
   expect: { timeout: 20_000 },
