@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use leptos::html::{Div, H3};
+use leptos::html::Div;
 use leptos::prelude::*;
 
 use super::facts::Value;
@@ -32,12 +32,13 @@ pub fn StepView(step: Arc<Step>) -> impl IntoView {
     let fill = move |text: &dyn Fn(&Step) -> &Text| {
         text(&step.read_value()).fill([&known[0].read(), &[]], app.hides_truth.get())
     };
+    let task = NodeRef::new();
     let choice = move |index: usize| {
         view! {
             <button
                 aria-pressed=move || (guess.get() == Some(index)).to_string()
                 disabled=move || checks.get() != 0
-                on:click=move |_| guess.set(Some(index))
+                on:click=move |_| { guess.set(Some(index)); attend(task) }
             >
                 {move || fill(&|step| &step.choices[index].0)}
             </button>
@@ -65,15 +66,15 @@ pub fn StepView(step: Arc<Step>) -> impl IntoView {
             outcome.get().map(|outcome| outcome.map_or_else(complaint, explain))
         })
     };
-    let heading = NodeRef::<H3>::new();
-    heading.on_load(|heading| _ = heading.focus());
+    let ask = NodeRef::new();
+    attend(ask);
     view! {
-        <div class="ask">
-            <h3 tabindex="-1" node_ref=heading>{title}</h3>
+        <div class="ask" tabindex="-1" node_ref=ask>
+            <h3>{title}</h3>
             {move || paragraphs(&fill(&|step| &step.question))}
         </div>
         <div class="choices" role="group" aria-label="Your guess">{(0..choices).map(choice).collect_view()}</div>
-        <div class="task" hidden=move || choices != 0 && guess.read().is_none()>
+        <div class="task" tabindex="-1" node_ref=task hidden=move || choices != 0 && guess.read().is_none()>
             {move || paragraphs(&fill(&|step| &step.task))}
             <div class="field">
                 <button class="primary" on:click=check>"Check"</button>
@@ -84,9 +85,14 @@ pub fn StepView(step: Arc<Step>) -> impl IntoView {
     }
 }
 
+/// Moves the focus to a part that is about to appear, which also scrolls the card to it.
+fn attend(part: NodeRef<Div>) {
+    request_animation_frame(move || _ = part.try_get_untracked().flatten().map(|part| part.focus()));
+}
+
 fn verdict(step: &Step, values: Values, guess: Option<usize>, hides_truth: bool) -> AnyView {
-    let frame = NodeRef::<Div>::new();
-    frame.on_load(|frame| request_animation_frame(move || _ = frame.focus()));
+    let frame = NodeRef::new();
+    attend(frame);
     let content = if hides_truth && step.facts.iter().flatten().any(|fact| fact.is_truth()) {
         paragraphs("This answer would tell the truth, which your teacher has hidden. Keep your guess for the class.")
     } else {

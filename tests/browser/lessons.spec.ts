@@ -1,0 +1,190 @@
+// Lessons: every step's claims against the app, the way through them, and files as a teacher may leave them.
+import { readdirSync, readFileSync } from "node:fs";
+import type { Page } from "@playwright/test";
+import { expect, inclusion, setValue, test, visit } from "./app";
+import { openClean, showsClean } from "./data";
+
+const FILES = readdirSync("lessons").filter((file) => file !== "index.toml");
+const text = (file: string) => readFileSync(`lessons/${file}`, "utf8");
+
+const card = (page: Page) => page.getByRole("complementary", { name: "Lesson" });
+const heading = (page: Page) => card(page).getByRole("heading", { level: 3 });
+const atStep = (page: Page, step: number) => expect(card(page).locator("[aria-current=step]")).toHaveText(`${step}`);
+
+/** Publishes these lessons in place of the site's own. */
+async function publish(page: Page, files: Record<string, string>) {
+  const all = { ...files, "index.toml": `lessons = ${JSON.stringify(Object.keys(files))}` };
+  for (const [name, body] of Object.entries(all)) {
+    await page.route(`**/lessons/${name}`, (route) => route.fulfill({ body }));
+  }
+}
+
+async function start(page: Page, title = "") {
+  await visit(page, "Lessons");
+  await page.locator(".lessons .panel", { hasText: title }).getByRole("link", { name: "Start" }).first().click();
+  await atStep(page, 1);
+}
+
+/** Guesses and checks, and returns the card's complaints. */
+async function check(page: Page, choice = 0) {
+  await card(page).getByRole("group", { name: "Your guess" }).getByRole("button").nth(choice).click();
+  await card(page).getByRole("button", { name: "Check" }).click();
+  await expect(card(page).locator(".verdict, .problem").first()).toBeVisible();
+  return card(page).getByRole("alert").allInnerTexts();
+}
+
+/** Takes every step of a lesson. Each must have one right choice, and all its claims must hold. */
+async function walk(page: Page, lesson: string) {
+  await start(page, lesson.match(/^title = "(.*)"/m)?.[1]);
+  for (const [index, step] of lesson.split("[[step]]").slice(1).entries()) {
+    await atStep(page, index + 1);
+    expect.soft(await check(page)).toEqual([]);
+    const claims = step.split("claims = ")[1].match(/".*?"/g);
+    expect.soft(await card(page).locator("details li").count()).toBe(claims?.length);
+    expect(await card(page).innerText()).not.toMatch(/[{}…–]|\*\*/);
+    await card(page).locator(".next").click();
+  }
+  await expect(page.getByRole("link", { name: "Start again" })).toHaveCount(1);
+}
+
+for (const file of FILES) test(`${file} says what the app computes`, ({ page }) => walk(page, text(file)));
+
+test("so does the manual's example", async ({ page }) => {
+  const example = readFileSync("docs/teaching.md", "utf8").split(/```(?:toml)?/)[1];
+  await publish(page, { "example.toml": example });
+  await walk(page, example);
+});
+
+test("the manual's answers to its exercises hold", async ({ page }) => {
+  const near = (fact: string, percent: number) => `${percent - 0.5}% < ${fact} < ${percent + 0.5}%`;
+  const answers = {
+    'averaging.variable_priors."cruise speed" = 0': [near("forecast", 54), "plan = 'no change'"],
+    "rows = 3000": [near("inclusion of bandwidth", 2)],
+    'rows = 3000, averaging.evidence = "aic"': [near("inclusion of bandwidth", 27)],
+    "planning.weights.cost = 1": [near("plan forecast", 67), "2.45 < plan of cruise speed < 2.55"],
+    'planning.goal = "preferred"': [near("plan forecast", 50), near("true plan chance", 19)],
+    'scenario = "robot-doubled-medium", rows = 500, predictor = "tree", planning.goal = "preferred"': [
+      near("plan forecast", 74),
+      "true plan chance < 1%",
+    ],
+    "mape = { step = 400, changes = [{ from = 301, harm.bandwidth = -4 }] }": [near("loop inclusion of bandwidth", 11)],
+  };
+  const words = 'title = "S"\nquestion = "Q"\ntask = "A"\nexplanation = "E"\nchoices = [{ text = "C", if = "0 < 1" }]';
+  const steps = Object.entries(answers).map(
+    ([after, claims]) => `[[step]]\n${words}\nafter = { ${after} }\nclaims = ${JSON.stringify(claims)}`,
+  );
+  const lesson = ['title = "Exercises"', ...steps].join("\n");
+  await publish(page, { "exercises.toml": lesson });
+  await walk(page, lesson);
+});
+
+test("a false claim and a step with no right choice are caught", async ({ page }) => {
+  const wrong = text("many-models.toml").replace('"best posterior < 50%"', '"best posterior > 99%"');
+  const line = wrong.split("\n").findIndex((line) => line.includes("> 99%")) + 1;
+  await publish(page, { "wrong.toml": wrong.replace("20% < best posterior < 70%", "best posterior = 0") });
+  await start(page);
+  expect(await check(page)).toEqual([
+    "This step should have one right choice, and has 0.",
+    expect.stringContaining(`lessons/wrong.toml, line ${line}: the text claims that best posterior > 99%, but `),
+  ]);
+});
+
+test("a lesson's numbers are the page's, and follow an edit of its setup", async ({ page }) => {
+  await publish(page, { "mine.toml": text("many-models.toml").replace("after.rows = 225", "after.rows = 3000") });
+  await start(page);
+  await check(page, 2);
+  await expect(page.getByLabel("Observations, exact value")).toHaveValue("3000");
+  await expect.poll(async () => (await inclusion(page)).power).toBeGreaterThan(0.99);
+  await expect(card(page).locator(".mark")).toHaveText("Right.");
+  await expect(page.getByTestId("verdict")).toContainText(`has ${await page.locator(".models .answer b").innerText()}`);
+});
+
+test("steps are links, and Back, Reload and progress work", async ({ page, context }) => {
+  await start(page);
+  await check(page);
+  await expect(card(page).locator(".mark")).toContainText("Not quite. The answer: Between");
+  const third = await card(page).getByRole("link", { name: "Step 3" }).getAttribute("href");
+  await card(page).getByRole("link", { name: "Next" }).click();
+  await expect(heading(page)).toHaveText("Does unlikely mean useless?");
+  await expect(heading(page).locator("..")).toBeFocused();
+  await page.reload();
+  await atStep(page, 2);
+  await page.goBack();
+  await atStep(page, 1);
+  await card(page).getByRole("button", { name: "Leave" }).click();
+  await page.getByRole("link", { name: "Continue" }).click();
+  await atStep(page, 2);
+  await card(page).getByRole("link", { name: "Back" }).click();
+  await atStep(page, 1);
+  const other = await context.newPage();
+  await other.goto(String(third));
+  await atStep(other, 3);
+  await expect(other.getByLabel("Reveal the truth")).toBeChecked();
+});
+
+test("a table and its settings wait for the end of a lesson, even across a reload", async ({ page }) => {
+  await openClean(page);
+  await setValue(page, "Observations", 50);
+  await start(page);
+  await check(page);
+  await page.reload();
+  await card(page).getByRole("button", { name: "Leave" }).click();
+  await visit(page, "Workbench");
+  await expect(page.getByLabel("Observations, exact value")).toHaveValue("50");
+  await setValue(page, "Observations", 1e6);
+  await showsClean(page);
+});
+
+test("so does an edited scenario", async ({ page }) => {
+  await visit(page, "Data");
+  await page.getByRole("button", { name: "Make a scenario" }).click();
+  await start(page);
+  await card(page).getByRole("link", { name: "Next" }).click();
+  await atStep(page, 2);
+  await page.reload();
+  await card(page).getByRole("button", { name: "Leave" }).click();
+  await visit(page, "Workbench");
+  await expect(page.getByLabel("Scenario").locator("option:checked")).toHaveText("My scenario");
+});
+
+test("a broken file is refused with its name, line and cause, and the others still open", async ({ page }) => {
+  const step = 'title = "T"\n[[step]]\ntitle = "S"\nquestion = "Q"\ntask = "A"\nexplanation = "E"\n';
+  const faults = [
+    ['claims = ["forecast < 1]', 7, "string"],
+    ["clams = []", 7, "clams"],
+    ['claims = [\n"forecast < 1",\n"forcast < 1"]', 9, "“forcast” is not the name of a fact"],
+    ['claims = ["forecast <= 1"]', 7, "should compare"],
+    ['choices = [{ text = """\n\n{inclusion of speed}""" }]', 9, "“speed” is not one of power, cruise speed"],
+    ['choices = [{ text = "{forecast" }]', 7, "has no }"],
+    ["after.row = 5", 7, "“row” is not a setting"],
+    ['after.rows = "many"', 7, "“rows” cannot be read"],
+    ["setup.planning.cation = 1", 7, "“cation” is not a setting of “planning”"],
+    ['after.state."smoke intensity" = "dense"', 7, "none, thin, thick"],
+    ['setup.scenario = "boat"', 7, "boat"],
+    ['setup.origin = "table"', 7, "cannot use a table"],
+  ] as const;
+  const files = Object.fromEntries(faults.map(([line], index) => [`${index}.toml`, step + line]));
+  await publish(page, { ...files, "notepad.toml": `\ufeff${text("cost.toml").replaceAll("\n", "\r\n")}` });
+  await visit(page, "Lessons");
+  const entries = page.locator(".lessons .panel");
+  for (const [index, [, line, cause]] of faults.entries()) {
+    await expect(entries.nth(index)).toBeVisible();
+    const message = await entries.nth(index).innerText();
+    expect.soft(message).toContain(`lessons/${index}.toml, line ${line}: `);
+    expect.soft(message).toContain(cause);
+  }
+  await start(page);
+  expect(await check(page)).toEqual([]);
+});
+
+test("the card leaves the workbench whole on a laptop, and usable on a phone", async ({ page }) => {
+  await start(page);
+  await check(page);
+  await expect(page.getByRole("button", { name: "Apply" })).toBeInViewport({ ratio: 1 });
+  await page.setViewportSize({ width: 390, height: 844 });
+  await page.getByRole("button", { name: "thick" }).click();
+  await expect(page.getByTestId("verdict")).toBeInViewport();
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+  await card(page).getByRole("button", { name: "Fold" }).click();
+  expect((await card(page).boundingBox())?.height).toBeLessThan(70);
+});
