@@ -58,7 +58,7 @@ fn Link() -> impl IntoView {
             return address.set(link(&setup));
         }
         address.set(String::new());
-        let written = work.link_with_data();
+        let written = work.link_with_data(&setup);
         spawn_local(async move {
             match (written.await, with_data.try_get_untracked()) {
                 (Ok(text), Some(true)) => address.set(text),

@@ -8,26 +8,26 @@ use wasm_bindgen::JsValue;
 use super::link::{WITH_DATA, address, to_json};
 use super::{Work, complain, spawn};
 use crate::bridge::{Failure, call};
-use crate::state::OpenTable;
+use crate::state::{OpenTable, Setup};
 use crate::ui::download;
 
 impl Work {
-    fn pack(self, as_link: bool) -> impl Future<Output = Result<(String, JsValue), Failure>> + use<> {
+    fn pack(self, setup: &Setup, as_link: bool) -> impl Future<Output = Result<(String, JsValue), Failure>> + use<> {
         let table = self.table_on_screen();
         let blob = attachment(table.as_ref());
         let table = table.map(|table| (table.file.handle.clone(), table.schema));
-        let pack = Pack { settings: to_json(&self.app.setup.read()), table, as_link };
+        let pack = Pack { settings: to_json(setup), table, as_link };
         async move { call(&pack, &blob).await }
     }
 
-    /// The address that opens the present setup, with the table's cells in it.
-    pub fn link_with_data(self) -> impl Future<Output = Result<String, Failure>> + use<> {
-        let packed = self.pack(true);
+    /// The address that opens a setup, with the table's cells in it.
+    pub fn link_with_data(self, setup: &Setup) -> impl Future<Output = Result<String, Failure>> + use<> {
+        let packed = self.pack(setup, true);
         async { Ok(address(&format!("{WITH_DATA}{}", packed.await?.0))) }
     }
 
     pub fn save_project(self) {
-        let packed = self.pack(false);
+        let packed = self.pack(&self.app.setup.read(), false);
         spawn(async { packed.await.map_or_else(complain, |(_, file)| download("project.tunelab.json", &file)) });
     }
 

@@ -7,6 +7,8 @@ import { openClean, showsClean } from "./data";
 const FILES = readdirSync("lessons").filter((file) => file !== "index.toml");
 const text = (file: string) => readFileSync(`lessons/${file}`, "utf8");
 
+const BARE_STEP = '[[step]]\ntitle = "S"\nquestion = "Q"\ntask = "A"\nchoices = [{ text = "C", if = "0 < 1" }]';
+
 const card = (page: Page) => page.getByRole("complementary", { name: "Lesson" });
 const heading = (page: Page) => card(page).getByRole("heading", { level: 3 });
 const atStep = (page: Page, step: number) => expect(card(page).locator("[aria-current=step]")).toHaveText(`${step}`);
@@ -55,6 +57,17 @@ test("so does the manual's example", async ({ page }) => {
   await walk(page, example);
 });
 
+test("every fact that the manual names has a value", async ({ page }) => {
+  const table = readFileSync("docs/teaching.md", "utf8").split("| Fact |")[1];
+  const names = [...table.matchAll(/^\| `(.*?)` \|/gm)].flatMap(([, cell]) => cell.split("`, `"));
+  const facts = names.map((name) => `{${name.replace(/V$/, "power").replace(/S$/, "best")}}`);
+  const step = `after = { mape.step = 5, models.steps = 50 }\nexplanation = "${facts.join(" ")}"\nclaims = ["0 < 1"]`;
+  const lesson = `title = "Facts"\n${BARE_STEP}\n${step}`;
+  expect(facts.length).toBeGreaterThan(40);
+  await publish(page, { "facts.toml": lesson });
+  await walk(page, lesson);
+});
+
 test("the manual's answers to its exercises hold", async ({ page }) => {
   const near = (fact: string, percent: number) => `${percent - 0.5}% < ${fact} < ${percent + 0.5}%`;
   const answers = {
@@ -69,9 +82,8 @@ test("the manual's answers to its exercises hold", async ({ page }) => {
     ],
     "mape = { step = 400, changes = [{ from = 301, harm.bandwidth = -4 }] }": [near("loop inclusion of bandwidth", 11)],
   };
-  const words = 'title = "S"\nquestion = "Q"\ntask = "A"\nexplanation = "E"\nchoices = [{ text = "C", if = "0 < 1" }]';
   const steps = Object.entries(answers).map(
-    ([after, claims]) => `[[step]]\n${words}\nafter = { ${after} }\nclaims = ${JSON.stringify(claims)}`,
+    ([after, claims]) => `${BARE_STEP}\nexplanation = "E"\nafter = { ${after} }\nclaims = ${JSON.stringify(claims)}`,
   );
   const lesson = ['title = "Exercises"', ...steps].join("\n");
   await publish(page, { "exercises.toml": lesson });
@@ -150,7 +162,7 @@ test("so does an edited scenario", async ({ page }) => {
 test("a broken file is refused with its name, line and cause, and the others still open", async ({ page }) => {
   const step = 'title = "T"\n[[step]]\ntitle = "S"\nquestion = "Q"\ntask = "A"\nexplanation = "E"\n';
   const faults = [
-    ['claims = ["forecast < 1]', 7, "string"],
+    ['claims = ["forecast < 1]', 7, "unclosed"],
     ["clams = []", 7, "clams"],
     ['claims = [\n"forecast < 1",\n"forcast < 1"]', 9, "“forcast” is not the name of a fact"],
     ['claims = ["forecast <= 1"]', 7, "should compare"],

@@ -55,11 +55,16 @@ async function open(page: Page, host: Host, site = "/a/") {
   await page.goto(host.origin + site);
   await works(page);
   const inCharge = async (build: string) => {
-    const { scope, active, installing, waiting } = await navigator.serviceWorker.ready;
-    const settled = active?.state === "activated" && !installing && !waiting;
-    return settled && scope === location.href && (await caches.has(`${scope}${build}/`));
+    const { scope, active, installing, waiting } = (await navigator.serviceWorker.getRegistration()) ?? {};
+    return {
+      scope,
+      workers: [active, installing, waiting].flatMap((it) => it?.state ?? []),
+      kept: await caches.has(`${scope}${build}/`),
+    };
   };
-  await expect.poll(() => page.evaluate(inCharge, host.sites[site])).toBe(true);
+  await expect
+    .poll(() => page.evaluate(inCharge, host.sites[site]))
+    .toEqual({ scope: host.origin + site, workers: ["activated"], kept: true });
 }
 
 async function builds(page: Page) {

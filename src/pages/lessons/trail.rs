@@ -62,17 +62,18 @@ pub fn set_aside(app: App, step: &Step) {
     _ = tab_storage().map(|storage| storage.set_item(&key("aside"), &address));
 }
 
-/// Returns to the work that was set aside, or else to the list of lessons.
+/// Returns to the work that was set aside, or else to the list of lessons. Work begun during the lesson stays.
 pub fn leave(app: App) {
+    let setup = Setup { lesson: None, ..app.setup.get_untracked() };
     let aside = tab_storage().and_then(|storage| {
         let address = storage.get_item(&key("aside")).ok()??;
         storage.remove_item(&key("aside")).ok().map(|()| address)
     });
-    let list = || link(&Setup { lesson: None, page: Page::Lessons, ..app.setup.get_untracked() });
-    match aside {
-        _ if app.setup.read_untracked().origin == Origin::Table => app.edit(|setup| setup.lesson = None),
-        aside => _ = window().location().set_hash(aside.unwrap_or_else(list).split_once('#').map_or("", |it| it.1)),
+    if matches!(setup.origin, Origin::Table | Origin::Scenario(Scenario::Edited(_))) {
+        return app.setup.set(setup);
     }
+    let address = aside.unwrap_or_else(|| link(&Setup { page: Page::Lessons, ..setup }));
+    _ = window().location().set_hash(address.split_once('#').map_or("", |(_, fragment)| fragment));
 }
 
 #[component]
