@@ -27,7 +27,7 @@ pub fn DesignBar() -> impl IntoView {
     let mut studies = texts(&["Usual for the size"]);
     studies.extend(CaseStudy::all().map(|study| Scenario::Study(study).title()));
     view! {
-        <div class="source design">
+        <div class="source design sections">
             <Segmented
                 label="Experiment"
                 options=texts(&TITLES)

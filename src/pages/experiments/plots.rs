@@ -67,7 +67,7 @@ pub fn plot(report: &Report, measure: usize) -> Plot {
         // Each has room on its right for the values in words.
         let [low, high] = Axis::around("", values.as_flattened()).ends();
         let x = match unit {
-            Unit::Number => Axis::linear(&title, low, high + 0.05 * (high - low)),
+            Unit::Number => Axis::linear(&title, low, high + 0.15 * (high - low)),
             Unit::Share => Axis::linear(&title, 0.0, 1.09).format(Format::Percent),
             _ => Axis::log(&title, least.min(most) / 2.0, 3.0 * most),
         };
