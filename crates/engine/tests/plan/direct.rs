@@ -56,7 +56,7 @@ fn no_other_planner_does_better_on_the_same_predictors() {
 #[test]
 fn the_plan_follows_a_slider_without_jitter() {
     let (knowledge, mut state) = (truth("rescue-robot"), scenario("rescue-robot").start());
-    state[7] = 7.0;
+    (state[5], state[7]) = (0.0, 7.0);
     let mut speed_at = |step: u8| {
         state[6] = 30.0 + f64::from(step) / 2.0;
         plan(Planner::Direct, &knowledge, &state, &Settings::default()).point[1]

@@ -10,7 +10,8 @@ use tunelab_engine::mape::{Error, History, Race, Script, Strategy};
 use crate::bridge::{Job, Query, Refusal, Route, route};
 
 thread_local! {
-    static RACE: RefCell<Option<Race>> = const { RefCell::new(None) };
+    // The Loop page's and a lesson's, which would otherwise restart each other for ever. The latest is last.
+    static RACES: RefCell<Vec<Race>> = const { RefCell::new(Vec::new()) };
 }
 
 pub fn routes() -> Vec<Route> {
@@ -27,8 +28,14 @@ pub struct Advance {
 impl Advance {
     /// Takes one step toward the answer. Between two of them another query may have had the race.
     fn approach(&self) -> Result<Race, Error> {
-        let kept = RACE.take().filter(|race| race.history().now.step <= self.step);
-        let mut race = match kept.and_then(|mut race| race.adopt(&self.script).then_some(race)) {
+        let kept = RACES.with_borrow_mut(|races| {
+            let step = |race: &Race| race.history().now.step;
+            let furthest_first = if races.first().map(step) > races.last().map(step) { [0, 1] } else { [1, 0] };
+            let mut goes_on =
+                |at: usize| races.get_mut(at).is_some_and(|race| step(race) <= self.step && race.adopt(&self.script));
+            furthest_first.into_iter().find(|&at| goes_on(at)).map(|at| races.remove(at))
+        });
+        let mut race = match kept {
             Some(race) => race,
             None => Race::new(self.script.clone(), &Strategy::ALL)?,
         };
@@ -53,7 +60,10 @@ impl Query for Advance {
             let race = self.approach().map_err(|error| format!("The loop cannot run: {error}."))?;
             let step = race.history().now.step;
             let answer = (step == self.step).then(|| race.history().clone());
-            RACE.set(Some(race));
+            RACES.with_borrow_mut(|races| {
+                races.drain(..races.len().saturating_sub(1));
+                races.push(race);
+            });
             if let Some(history) = answer {
                 return Ok(history);
             }
