@@ -81,10 +81,13 @@ for (const system of ["robot", "uav"]) {
     await page.goto(`./#1.${link}`);
     await page.locator("[aria-busy=false] [data-testid=finding]").waitFor({ timeout: 120_000 });
     const lines = (await saved(page.getByRole("button", { name: "Export with intervals" }))).trim().split(/\r?\n/);
-    const [head, ...rows] = lines.map((line) => line.split(","));
-    const columns = head.flatMap((name, index) =>
-      /^(planner|time\w*|peak\w*)$/.test(name) && !/lower|upper/.test(name) ? [index] : [],
-    );
-    for (const cells of [head, ...rows]) row(...columns.map((index) => cells[index]));
+    // A planner's name may hold a quoted comma.
+    const [head, ...rows] = lines.map((line) => line.split(/,(?! )/));
+    const cell = (cells: string[], column: string) => cells[head.indexOf(column)];
+    row("Planner", "One plan", "Peak memory");
+    for (const cells of rows.slice(1)) {
+      const [seconds, bytes] = ["time_seconds", "peak_memory_bytes"].map((column) => Number(cell(cells, column)));
+      row(cell(cells, "planner"), `${(1000 * seconds).toFixed(2)} ms`, `${Math.round(bytes / 1000)} KB`);
+    }
   });
 }

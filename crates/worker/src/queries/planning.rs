@@ -9,7 +9,9 @@ use tunelab_engine::space::SemanticSpace;
 use crate::bridge::{Job, Query, Refusal};
 use crate::lab::Course;
 
-const MAP_RESOLUTION: usize = 25;
+/// The map's values along each axis: the most, and the predictions in all that a frame has time for.
+const MAP_SIDE: usize = 25;
+const MAP_PREDICTIONS: usize = 2500;
 
 /// A present state, and what the person planning wants from it.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -118,7 +120,8 @@ impl Query for Adapt {
         let mut adaptation = Adaptation { now: forecast(state), response, map: None, usual_caution };
         // The plane through the plan, so that the move ends at its true height.
         let through = adaptation.plan().map_or(state, |plan| &plan.point);
-        adaptation.map = self.axes.map(|axes| probability_map(&knowledge, through, axes, MAP_RESOLUTION));
+        let side = (MAP_PREDICTIONS / knowledge.predictors.len()).isqrt().min(MAP_SIDE);
+        adaptation.map = self.axes.map(|axes| probability_map(&knowledge, through, axes, side));
         Ok(adaptation)
     }
 }
