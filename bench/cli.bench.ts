@@ -1,6 +1,6 @@
 // Each command on the robot case study, and on ten times as much.
 import { execFileSync } from "node:child_process";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { test } from "@playwright/test";
 import { ms, row } from "./measure";
 
@@ -14,6 +14,7 @@ test("the command line", () => {
   const folder = "target/tables";
   mkdirSync(folder, { recursive: true });
   const times = [2500, 25_000].map((rows) => {
+    rmSync(`${folder}/robot.json`, { force: true });
     const simulated = run(`simulate robot --rows ${rows} --seed 31 --write-space ${folder}/robot.json`);
     writeFileSync(`${folder}/robot.csv`, simulated.output);
     writeFileSync(`${folder}/cases.csv`, run(`simulate robot --rows ${rows / 25} --seed 32`).output);

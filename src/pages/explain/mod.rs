@@ -14,7 +14,7 @@ use tunelab_worker::queries::explain::Explained;
 
 use crate::state::explain::Section;
 use crate::state::{App, app};
-use crate::ui::{Panel, PredictorPicker, Sections, VariableControl};
+use crate::ui::{Panel, PredictorPicker, Sections, VariableControl, gradually};
 
 #[component]
 pub fn Explain() -> impl IntoView {
@@ -50,7 +50,9 @@ fn StatePanel() -> impl IntoView {
     };
     let controls = move |role: Role| {
         move || {
-            app.space.get().variables.iter().enumerate().filter(|(_, it)| it.role == role).map(control).collect_view()
+            let space = app.space.get();
+            let own = space.with_role(role);
+            gradually(own.len(), move |at| control((own[at], &space.variables[own[at]])).into_any())
         }
     };
     view! {

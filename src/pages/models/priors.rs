@@ -5,7 +5,7 @@ use tunelab_engine::bma::{Evidence, Method, ModelPrior, Settings};
 use tunelab_engine::space::{Domain, Role};
 
 use crate::state::app;
-use crate::ui::{NumberField, Panel, Segmented, Slider, Term, texts};
+use crate::ui::{NumberField, Panel, Segmented, Slider, Term, gradually, texts};
 
 const USUAL_WINDOW: f64 = 20.0;
 const SHAPE: Domain = Domain::Continuous { min: 0.1, max: 100.0 };
@@ -123,6 +123,10 @@ pub fn PriorsPanel() -> impl IntoView {
     };
     let variables =
         Memo::new(move |_| app.space.get().variables.iter().map(|it| (it.name.clone(), it.role)).collect::<Vec<_>>());
+    let own_priors = move || {
+        let variables = variables.get();
+        gradually(variables.len(), move |index| own_prior((index, variables[index].clone())).into_any())
+    };
     view! {
         <Panel title="What do you assume?" tools=reset>
             {CHOICES.iter().map(choice).collect_view()}
@@ -131,7 +135,7 @@ pub fn PriorsPanel() -> impl IntoView {
                     "Each variable's prior"
                 </Term>
             </h3>
-            <div class="list">{move || variables.get().into_iter().enumerate().map(own_prior).collect_view()}</div>
+            <div class="list">{own_priors}</div>
         </Panel>
     }
 }
