@@ -7,7 +7,7 @@ use tunelab_charts::{Cell, Table};
 use super::download::download_csv;
 
 /// Rows are added this many at a time, so that a long table never holds up the page.
-const PAGE: usize = 100;
+const PAGE: usize = 40;
 
 #[component]
 pub fn DataTable(
